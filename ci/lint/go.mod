@@ -1,0 +1,3 @@
+module github.com/sparkrepro/repro/ci/lint
+
+go 1.26.0
