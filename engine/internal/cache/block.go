@@ -1,0 +1,43 @@
+package cache
+
+// Level says which tiers may hold a block.
+type Level uint8
+
+// The storage levels.
+const (
+	MemoryOnly Level = iota + 1
+	MemoryAndDisk
+	DiskOnly
+)
+
+// ID names a block: one partition of one dataset.
+type ID struct {
+	Dataset, Partition int
+}
+
+// Block is what the cache knows of one block. The record lasts from the first
+// mention of its ID until its dataset is unpersisted, whether or not a tier
+// holds the block. Drivers set Payload and only read the other fields.
+type Block struct {
+	ID
+	Size     int64 // zero until Written
+	Level    Level // zero until Written
+	Written  bool  // it has been computed at least once
+	InMemory bool
+	OnDisk   bool
+	Payload  any // the driver's own
+
+	pins        int
+	lastUse     uint64 // the cache's clock at the latest get
+	unpersisted bool   // it goes with its last pin
+	dropOwed    bool   // its write drop counts when it is read back
+
+	rank int64 // the policy's order among victims, lowest first
+	slot int   // its place in a victimQueue
+}
+
+// Stored reports whether either tier holds the block.
+func (b *Block) Stored() bool { return b.InMemory || b.OnDisk }
+
+// evictable reports whether the block is one of the policy's candidates.
+func (b *Block) evictable() bool { return b.InMemory && b.pins == 0 }
