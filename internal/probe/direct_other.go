@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package probe
+
+import "os"
+
+func tryDirectIO(*os.File) *bool { return new(false) }

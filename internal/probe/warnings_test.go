@@ -1,0 +1,47 @@
+package probe
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+func quietHost() record.Host {
+	return record.Host{
+		Threads: 8, Usable: 8, Governor: "performance", Load: new(0.4),
+		MemoryAvailable: new(int64(16e9)), SwapUsed: new(int64(1e6)),
+		Limits:  &record.Limits{CPUs: 8, Memory: 8e9, Throttled: new(0.0)},
+		Scratch: record.Scratch{FileSystem: "ext4", Free: new(int64(1e11)), DirectIO: new(true)},
+	}
+}
+
+func TestQuietAndUnknownHostsRaiseNoWarning(t *testing.T) {
+	for _, h := range []record.Host{quietHost(), {}} {
+		if got := Warnings(h); len(got) > 0 {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
+func TestEachFaultRaisesOneWarning(t *testing.T) {
+	for want, spoil := range map[string]func(*record.Host){
+		"load 6.0 on 8 threads":   func(h *record.Host) { h.Load = new(6.0) },
+		"governor is powersave":   func(h *record.Host) { h.Governor = "powersave" },
+		"in 30% of periods":       func(h *record.Host) { h.Limits.Throttled = new(0.3) },
+		"quota of 1.5 CPUs":       func(h *record.Host) { h.Limits.CPUs = 1.5 },
+		"of swap is in use":       func(h *record.Host) { h.SwapUsed = new(int64(3e9)) },
+		"500 MB of memory":        func(h *record.Host) { h.Limits.Memory = 5e8 },
+		"700 MB of memory":        func(h *record.Host) { h.MemoryAvailable = new(int64(7e8)) },
+		"in memory (tmpfs)":       func(h *record.Host) { h.Scratch.FileSystem = "tmpfs" },
+		"file system (nfs4)":      func(h *record.Host) { h.Scratch.FileSystem = "nfs4" },
+		"refuses direct I/O":      func(h *record.Host) { h.Scratch.DirectIO = new(false) },
+		"0 B of scratch space is": func(h *record.Host) { h.Scratch.Free = new(int64(0)) },
+	} {
+		h := quietHost()
+		spoil(&h)
+		if got := Warnings(h); len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("got %q, want one warning with %q", got, want)
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package probe
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/shirou/gopsutil/v3/cpu"
+	"github.com/shirou/gopsutil/v3/disk"
+	"github.com/shirou/gopsutil/v3/mem"
+)
+
+func TestWatchWritesRowsAsTimePasses(t *testing.T) {
+	r, w := io.Pipe()
+	stop := Watch(w, time.Millisecond)
+	rows := csv.NewReader(r)
+	for i := range 3 {
+		row, err := rows.Read()
+		if err != nil || (i == 0) != slices.Equal(row, watchColumns) || row[4] == "" {
+			t.Fatalf("row %d is %q, error %v", i, row, err)
+		}
+	}
+	r.CloseWithError(os.ErrClosed)
+	if err := stop(); !errors.Is(err, os.ErrClosed) {
+		t.Errorf("stop returned %v, want the writer's error", err)
+	}
+}
+
+func TestStopWritesALastRowOnce(t *testing.T) {
+	var out bytes.Buffer
+	stop := Watch(&out, time.Hour)
+	if err := errors.Join(stop(), stop()); err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Count(out.String(), "\n"); got != 2 {
+		t.Errorf("got %d lines, want a header and a row:\n%s", got, &out)
+	}
+}
+
+func TestRow(t *testing.T) {
+	start := time.Unix(0, 0)
+	last := reading{
+		at:    start.Add(time.Second),
+		cpu:   &cpu.TimesStat{User: 10, Idle: 10},
+		disks: &disk.IOCountersStat{ReadBytes: 1000, WriteBytes: 1000},
+	}
+	now := reading{
+		at:    start.Add(3 * time.Second),
+		cpu:   &cpu.TimesStat{User: 11, Guest: 1, System: 1, Iowait: 0.5, Steal: 1, Idle: 10.5},
+		mem:   &mem.VirtualMemoryStat{Total: 100, Available: 30, SwapTotal: 10, SwapFree: 6},
+		disks: &disk.IOCountersStat{ReadBytes: 5000, WriteBytes: 0},
+	}
+	if got, want := strings.Join(now.row(last, start), ","), "3.00,50.0,12.5,25.0,70,4,2000,"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := strings.Join(reading{at: now.at}.row(last, start), ","), "3.00,,,,,,,"; got != want {
+		t.Errorf("with no readings got %s, want %s", got, want)
+	}
+}
+
+func TestPhysicalDisks(t *testing.T) {
+	root := fstest.MapFS{
+		"sys/block/sda/device/model": file(""),
+		"sys/block/sda/sda1/size":    file(""),
+		"sys/block/dm-0/size":        file(""),
+	}
+	if got := physicalDisks(root); !slices.Equal(got, []string{"sda"}) {
+		t.Errorf("got %q, want only sda", got)
+	}
+}
+
+// BenchmarkWatch reports the share of one core that watching costs at four rows a second.
+func BenchmarkWatch(b *testing.B) {
+	before := Self()
+	stop := Watch(io.Discard, 250*time.Millisecond)
+	for b.Loop() {
+		time.Sleep(time.Second)
+	}
+	if err := stop(); err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(100*Self().Since(before).CPU.Seconds()/b.Elapsed().Seconds(), "%core")
+}
