@@ -1,0 +1,31 @@
+// Package catalog lists the built-in workloads.
+package catalog
+
+import "github.com/sparkrepro/repro/workloads"
+
+var all = []*workloads.Workload{
+	// kmeans, bayes, nweight, pagerank
+
+	// phases
+
+	// sum, sort
+}
+
+// Names lists the workloads.
+func Names() []string {
+	names := make([]string, len(all))
+	for i, workload := range all {
+		names[i] = workload.Name
+	}
+	return names
+}
+
+// Find returns the named workload, or nil.
+func Find(name string) *workloads.Workload {
+	for _, workload := range all {
+		if workload.Name == name {
+			return workload
+		}
+	}
+	return nil
+}
