@@ -1,0 +1,168 @@
+package claim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/stats"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// finding is the verdict on one of a claim's pairs.
+type finding struct {
+	pair    record.Pair
+	verdict record.Verdict
+	exact   bool
+	// measured is the ratio, or the value where nothing is against. It is nil when words say it all.
+	measured *stats.Summary
+	words    string
+}
+
+// weakestFirst ranks verdicts: a claim about several pairs is as good as its weakest.
+var weakestFirst = []record.Verdict{record.NotJudged, record.NotReproduced, record.Inconclusive, record.Partly, record.Reproduced}
+
+// Judge gives a claim its verdict. Varied names the parameters that tell the experiment's cells apart.
+func Judge(c record.Claim, cells []summary.Cell, varied []string) Outcome {
+	outcome := Outcome{Claim: c, Verdict: record.NotJudged, Stated: stated(c)}
+	if outcome.Why = obstacle(c, cells); outcome.Why != "" {
+		return outcome
+	}
+	pairs := c.Pairs
+	if c.Form == record.ClaimBestChange {
+		pairs = []record.Pair{bestPair(c, cells)}
+	}
+	findings := make([]finding, len(pairs))
+	for i, pair := range pairs {
+		findings[i] = judgePair(c, pair, cells)
+	}
+	weakest := slices.MinFunc(findings, func(a, b finding) int {
+		return cmp.Or(
+			cmp.Compare(slices.Index(weakestFirst, a.verdict), slices.Index(weakestFirst, b.verdict)),
+			compareExactFirst(a, b))
+	})
+	outcome.Verdict = weakest.verdict
+	outcome.Exact = !slices.ContainsFunc(findings, func(f finding) bool { return !f.exact })
+	text := wording{claim: c, cells: cells, varied: varied}
+	outcome.Measured, outcome.Why = text.measured(findings), text.why(weakest, findings)
+	return outcome
+}
+
+func compareExactFirst(a, b finding) int {
+	switch {
+	case a.exact == b.exact:
+		return 0
+	case a.exact:
+		return -1
+	}
+	return 1
+}
+
+// obstacle says why a claim cannot be judged, or returns "".
+func obstacle(c record.Claim, cells []summary.Cell) string {
+	if c.Skip != "" || len(c.Pairs) == 0 {
+		return cmp.Or(c.Skip, "It names no cell.")
+	}
+	for _, pair := range c.Pairs {
+		for _, index := range []*int{&pair.Of, pair.Against} {
+			if index == nil || cells[*index].Status == record.OK {
+				continue
+			}
+			cell := cells[*index]
+			reason, _, _ := strings.Cut(cell.Reason, "\n")
+			if cell.Status == record.Failed {
+				reason = cell.Name + " failed: " + reason
+			}
+			return sentence(reason)
+		}
+	}
+	return ""
+}
+
+// bestPair goes by the exact twin, since the best of several noisy times would be the luckiest.
+func bestPair(c record.Claim, cells []summary.Cell) record.Pair {
+	gain := func(pair record.Pair) float64 {
+		ratio, ok := summary.Ratio(cells[pair.Of].Metrics[c.Twin], cells[*pair.Against].Metrics[c.Twin])
+		if !ok {
+			return math.Inf(-1)
+		}
+		return (ratio.Median - 1) * c.Size
+	}
+	return slices.MaxFunc(c.Pairs, func(a, b record.Pair) int { return cmp.Compare(gain(a), gain(b)) })
+}
+
+func judgePair(c record.Claim, pair record.Pair, cells []summary.Cell) finding {
+	cell := cells[pair.Of]
+	if c.Form == record.ClaimSwitches || c.Form == record.ClaimEndsOn {
+		return judgeSwitches(c, pair, cell)
+	}
+	of, known := cell.Metrics[c.Metric]
+	if !known {
+		return absent(c, pair, cell)
+	}
+	result := finding{pair: pair, verdict: record.Inconclusive, exact: of.Exact, measured: &of.Summary}
+	if pair.Against != nil {
+		against, known := cells[*pair.Against].Metrics[c.Metric]
+		if !known {
+			return absent(c, pair, cells[*pair.Against])
+		}
+		result.exact = of.Exact && against.Exact
+		ratio, ok := summary.Ratio(of, against)
+		if !ok {
+			return judgeWithoutRatio(c, result)
+		}
+		result.measured = &ratio
+	}
+	if m := result.measured; m.HasInterval() {
+		result.verdict = decide(c, interval{*m.Low, m.Median, *m.High})
+	}
+	return result
+}
+
+// judgeWithoutRatio handles a baseline of zero, against which any exact count is infinitely higher.
+func judgeWithoutRatio(c record.Claim, result finding) finding {
+	result.measured, result.words = nil, "no ratio"
+	if result.exact {
+		result.words = "up from zero"
+		result.verdict = decide(c, interval{math.Inf(1), math.Inf(1), math.Inf(1)})
+	}
+	return result
+}
+
+func judgeSwitches(c record.Claim, pair record.Pair, cell summary.Cell) finding {
+	if cell.Cache == nil {
+		return finding{pair: pair, verdict: record.NotJudged, words: "no cache"}
+	}
+	result := finding{pair: pair, verdict: record.NotReproduced, exact: cell.Metrics[record.Switches].Exact}
+	holds := cell.Cache.EndsOn() == c.EndsOn
+	result.words = cell.Cache.EndsOn()
+	if c.Form == record.ClaimSwitches {
+		holds, result.words = slices.Equal(cell.Cache.Switches, c.Switches), switchList(cell.Cache.Switches)
+	}
+	switch {
+	case !result.exact:
+		result.verdict = record.Inconclusive // With several tasks the order of drops varies from run to run.
+	case holds:
+		result.verdict = record.Reproduced
+	}
+	return result
+}
+
+// absent tells a figure that could not be read from a pattern that the run did not show.
+func absent(c record.Claim, pair record.Pair, cell summary.Cell) finding {
+	if cell.Cache == nil || !slices.Contains(record.Measures, c.Metric) {
+		return finding{pair: pair, verdict: record.NotJudged, words: "not measured"}
+	}
+	drops := cell.Metrics[record.Drops]
+	result := finding{pair: pair, verdict: record.Inconclusive, exact: drops.Exact, words: fmt.Sprintf("only %.0f drops", drops.Median)}
+	if c.Metric == record.DropsAfterSwitch {
+		result.words = switchList(nil)
+	}
+	if result.exact {
+		result.verdict = record.NotReproduced
+	}
+	return result
+}

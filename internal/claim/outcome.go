@@ -1,0 +1,24 @@
+// Package claim turns the samples of a claim's cells into a verdict.
+package claim
+
+import "github.com/sparkrepro/repro/internal/record"
+
+// Outcome is a claim with its verdict.
+type Outcome struct {
+	record.Claim
+	Verdict record.Verdict
+	// Stated and Measured are the paper's figure and ours, each short enough for a table.
+	Stated, Measured string
+	// Why is the evidence in a sentence, followed by the file's Because if the claim did not reproduce.
+	Why string
+	// Exact is set when the verdict rests on counts that repeat exactly.
+	Exact bool
+}
+
+// Unexpected reports whether the verdict differs from the one that the file expects.
+func (o Outcome) Unexpected() bool {
+	return o.Binding && o.Verdict != o.Expect && o.Verdict != record.NotJudged
+}
+
+// Fails reports whether the outcome fails the run. Timed claims do so only in a strict one.
+func (o Outcome) Fails(strict bool) bool { return o.Unexpected() && (o.Exact || strict) }

@@ -1,0 +1,71 @@
+// Package result reads a stored run as its readers want it: cells with summaries, and claims with verdicts.
+package result
+
+import (
+	"github.com/sparkrepro/repro/internal/claim"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// Run is a stored run, summarised and judged.
+type Run struct {
+	Dir         string
+	Manifest    record.Manifest
+	Experiments []Experiment
+}
+
+// Experiment hides the planned cells and claims behind the measured ones.
+type Experiment struct {
+	record.Experiment
+	Cells  []summary.Cell
+	Claims []claim.Outcome
+}
+
+// Open reads and judges a run folder.
+func Open(dir string) (*Run, error) {
+	stored, err := record.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return From(stored), nil
+}
+
+// From judges a run that is already in memory.
+func From(stored *record.Run) *Run {
+	run := &Run{Dir: stored.Dir, Manifest: stored.Manifest}
+	samples := stored.ByCell()
+	for _, planned := range stored.Manifest.Experiments {
+		experiment := Experiment{Experiment: planned, Cells: summary.Cells(planned, samples)}
+		for _, stated := range planned.Claims {
+			experiment.Claims = append(experiment.Claims, claim.Judge(stated, experiment.Cells, planned.Varied))
+		}
+		run.Experiments = append(run.Experiments, experiment)
+	}
+	return run
+}
+
+// FailedCells counts the cells with a sample that failed, timed out or gave a wrong answer.
+func (r *Run) FailedCells() int {
+	failed := map[string]bool{}
+	for _, experiment := range r.Experiments {
+		for _, cell := range experiment.Cells {
+			if cell.Status == record.Failed {
+				failed[cell.Name] = true
+			}
+		}
+	}
+	return len(failed)
+}
+
+// Findings lists the claims that fail the run, as experiment/claim.
+func (r *Run) Findings(strict bool) []string {
+	var findings []string
+	for _, experiment := range r.Experiments {
+		for _, outcome := range experiment.Claims {
+			if outcome.Fails(strict) {
+				findings = append(findings, experiment.Name+"/"+outcome.ID)
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,140 @@
+// Package summary gathers a run's samples by cell.
+package summary
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/stats"
+)
+
+// Cell is a point of a sweep with all that was measured there. Only a cell that is ok has metrics.
+type Cell struct {
+	record.Cell
+	Status record.Status
+	Reason string // why the status is not ok
+	Answer string
+	// Metrics holds the units, and the cache's measures, by name.
+	Metrics map[string]Metric
+	// Cache is that of the earliest sample. It is nil for a workload that does not cache.
+	Cache *record.Cache
+}
+
+// Metric is one unit's values in a cell.
+type Metric struct {
+	stats.Summary
+	Exact   bool
+	ByRound map[int]float64
+}
+
+// BenchmarkParam is the parameter that names a benchmark line which a command printed.
+const BenchmarkParam = "benchmark"
+
+// Cells summarises an experiment's cells, in its order, from samples grouped by cell name.
+// After them comes a cell for each benchmark line that a command printed.
+func Cells(experiment record.Experiment, samples map[string][]record.Sample) []Cell {
+	var cells, printed []Cell
+	for _, planned := range experiment.Cells {
+		own := samples[planned.Name]
+		if len(experiment.Command) == 0 {
+			cells = append(cells, summarize(planned, planned.Params["call"], own))
+			continue
+		}
+		cells = append(cells, summarize(planned, "", own))
+		for _, label := range labels(own) {
+			line := record.Cell{Name: planned.Name, Params: record.Params{BenchmarkParam: label}}
+			maps.Copy(line.Params, planned.Params)
+			printed = append(printed, summarize(line, label, own))
+		}
+	}
+	return append(cells, printed...)
+}
+
+func labels(samples []record.Sample) []string {
+	var found []string
+	for _, sample := range samples {
+		for _, row := range sample.Rows {
+			if row.Label != "" && !slices.Contains(found, row.Label) {
+				found = append(found, row.Label)
+			}
+		}
+	}
+	return found
+}
+
+func summarize(planned record.Cell, label string, samples []record.Sample) Cell {
+	if len(samples) == 0 {
+		return Cell{Cell: planned, Status: record.NotRun, Reason: "the run ended before this cell was measured"}
+	}
+	for _, sample := range samples {
+		if sample.Status != record.OK {
+			return Cell{Cell: planned, Status: sample.Status, Reason: sample.Reason}
+		}
+	}
+	cell := Cell{Cell: planned, Status: record.OK, Answer: samples[0].Answer.Digest, Cache: samples[0].Cache, Metrics: gather(label, samples)}
+	for _, unit := range slices.Sorted(maps.Keys(cell.Metrics)) {
+		// The engine promises that its counts repeat, and CI leans on it. A command's own word is only reported.
+		if metric := cell.Metrics[unit]; cell.Answer != "" && metric.Exact && *metric.Low != *metric.High {
+			reason := fmt.Sprintf("%s should repeat exactly, but ran from %v to %v", unit, *metric.Low, *metric.High)
+			return Cell{Cell: planned, Status: record.Failed, Reason: reason}
+		}
+	}
+	return cell
+}
+
+func gather(label string, samples []record.Sample) map[string]Metric {
+	metrics := map[string]Metric{}
+	add := func(round int, values map[string]float64, exact func(unit string) bool) {
+		for unit, value := range values {
+			if _, seen := metrics[unit]; !seen {
+				metrics[unit] = Metric{Exact: exact(unit), ByRound: map[int]float64{}}
+			}
+			metrics[unit].ByRound[round] = value
+		}
+	}
+	for _, sample := range samples {
+		for _, row := range sample.Rows {
+			if row.Label == label {
+				add(sample.Round, row.Metrics, func(unit string) bool { return slices.Contains(sample.Exact, unit) })
+			}
+		}
+		if sample.Cache != nil {
+			add(sample.Round, sample.Cache.Measures, func(string) bool { return slices.Contains(sample.Exact, record.Drops) })
+		}
+	}
+	for unit, metric := range metrics {
+		metric.Summary = summarizeValues(slices.Collect(maps.Values(metric.ByRound)), metric.Exact)
+		metrics[unit] = metric
+	}
+	return metrics
+}
+
+func summarizeValues(values []float64, exact bool) stats.Summary {
+	if exact {
+		return stats.SummarizeExact(values)
+	}
+	return stats.Summarize(values)
+}
+
+// Ratio summarises of/against over the rounds that both have. Two zeros make a ratio of 1.
+// It returns false if they share no round, or if something is divided by zero.
+func Ratio(of, against Metric) (stats.Summary, bool) {
+	var ratios []float64
+	for round, value := range of.ByRound {
+		switch base, shared := against.ByRound[round]; {
+		case !shared:
+		case value == base:
+			ratios = append(ratios, 1)
+		case base == 0:
+			return stats.Summary{}, false
+		default:
+			ratios = append(ratios, value/base)
+		}
+	}
+	if len(ratios) == 0 {
+		return stats.Summary{}, false
+	}
+	return summarizeValues(ratios, of.Exact && against.Exact), true
+}
