@@ -1,0 +1,249 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	plotHeight     = 190.0
+	headroom       = 16.0 // above the plot, for a bar's value
+	labelledMarks  = 6    // further marks get only their rule
+	longestTurned  = 130.0
+	widestTickText = 90.0
+)
+
+// A frame is a panel that has been given its place and its scales.
+type frame struct {
+	*canvas
+	Panel
+	kind   Kind
+	head   box // the panel's whole width, above the plot
+	plot   box
+	xs, ys scale
+}
+
+func headHeight(p Panel, width float64) float64 {
+	return float64(len(strong.wrap(p.Title, width)))*strong.leading() +
+		float64(len(small.wrap(p.Y.Label, width))+min(len(p.Marks), labelledMarks))*small.leading() + headroom
+}
+
+func newFrame(c *canvas, kind Kind, p Panel, head box, yValues []float64) *frame {
+	f := &frame{canvas: c, Panel: p, kind: kind, head: head, ys: p.Y.scale(yValues, 5)}
+	left := min(small.widest(p.Y.tickLabels(f.ys)), widestTickText) + 7
+	f.plot = box{head.x + left, head.bottom(), head.w - left, plotHeight}
+	f.ys.from, f.ys.to = f.plot.bottom(), f.plot.y
+	if n := len(p.X.Names); n > 0 {
+		f.xs = scale{low: -0.5, high: float64(n) - 0.5}
+	} else {
+		f.xs = p.X.scale(xValues(p), max(3, int(f.plot.w/70)))
+		labels := p.X.tickLabels(f.xs)
+		f.plot.w -= min(small.width(labels[len(labels)-1]), widestTickText) / 2
+	}
+	f.xs.from, f.xs.to = f.plot.x, f.plot.right()
+	return f
+}
+
+func xValues(p Panel) []float64 {
+	var values []float64
+	for _, s := range p.Series {
+		for _, point := range s.Points {
+			values = append(values, point.X)
+		}
+	}
+	for _, m := range p.Marks {
+		values = append(values, m.X)
+	}
+	return values
+}
+
+// yValues lists everything that the Y axis must reach.
+func yValues(kind Kind, panels []Panel) []float64 {
+	var values []float64
+	for _, panel := range panels {
+		if panel.Reference != 0 && panel.Y.holds(panel.Reference) {
+			values = append(values, panel.Reference)
+		}
+		totals := map[float64]float64{}
+		for _, s := range panel.Series {
+			for _, p := range s.Points {
+				switch {
+				case p.Missing != "":
+				case kind == Stacks:
+					totals[p.X] += p.Y
+					values = append(values, totals[p.X])
+				case p.Low < p.High:
+					values = append(values, p.Y, p.Low, p.High)
+				default:
+					values = append(values, p.Y)
+				}
+			}
+		}
+	}
+	return values
+}
+
+// draw returns the bottom of what it drew.
+func (f *frame) draw(looks map[string]look) float64 {
+	top := f.lines(f.head.x, f.head.y, strong.wrap(f.Title, f.head.w), strong)
+	f.lines(f.head.x, top, small.wrap(f.Y.Label, f.head.w), small)
+	if reason, empty := f.empty(); empty {
+		return f.drawEmpty(reason)
+	}
+	f.drawYAxis()
+	switch f.kind {
+	case Bars:
+		f.drawBars(looks)
+	case Stacks:
+		f.drawStacks(looks)
+	default:
+		f.drawLines(looks)
+	}
+	f.drawMarks()
+	return f.drawXAxis()
+}
+
+// empty reports whether the panel has no value to show, and why.
+func (f *frame) empty() (string, bool) {
+	var reasons []string
+	for _, s := range f.Series {
+		for _, p := range s.Points {
+			if p.Missing == "" {
+				return "", false
+			}
+			reasons = appendNew(reasons, p.Missing)
+		}
+	}
+	switch {
+	case f.Empty != "":
+		return f.Empty, true
+	case len(reasons) > 0:
+		return strings.Join(reasons, ", "), true
+	}
+	return "no data", true
+}
+
+// drawEmpty draws no axes, which would suggest a value of zero.
+func (f *frame) drawEmpty(reason string) float64 {
+	lines := small.wrap(reason, f.head.w-24)
+	b := box{f.head.x, f.plot.y, f.head.w, 40 + float64(len(lines))*small.leading()}
+	f.rect(b, "#f3f4f6", "")
+	f.lines(b.x+b.w/2, b.y+20, lines, small.middle())
+	return b.bottom()
+}
+
+func (f *frame) drawYAxis() {
+	var grid path
+	for i, label := range f.Y.tickLabels(f.ys) {
+		y := f.ys.at(f.ys.ticks[i])
+		grid.move(f.plot.x, y).line(f.plot.right(), y)
+		f.text(f.plot.x-6, y+4, small.shorten(label, widestTickText), small.end())
+	}
+	f.stroke(&grid, pen{colour: rule, width: 1})
+	if f.Reference != 0 && f.Y.holds(f.Reference) {
+		y := f.ys.at(f.Reference)
+		f.stroke(segment(f.plot.x, y, f.plot.right(), y), pen{muted, 1, "4 3"})
+	}
+}
+
+func (f *frame) drawXAxis() float64 {
+	y := f.plot.bottom()
+	f.stroke(segment(f.plot.x, y, f.plot.right(), y), pen{colour: muted, width: 1})
+	if len(f.X.Names) > 0 {
+		y = f.drawNames(y + 4)
+	} else {
+		y = f.drawTicks(y)
+	}
+	width := min(f.plot.w, f.head.w)
+	return f.lines(f.plot.x+width/2, y+3, small.wrap(f.X.Label, width), small.middle())
+}
+
+// drawTicks leaves out a label that would touch the one before it.
+func (f *frame) drawTicks(y float64) float64 {
+	var ticks path
+	free := f.head.x
+	for i, label := range f.X.tickLabels(f.xs) {
+		x := f.xs.at(f.xs.ticks[i])
+		ticks.move(x, y).line(x, y+4)
+		label = small.shorten(label, widestTickText)
+		if half := small.width(label) / 2; x-half >= free && x+half <= f.head.right()+margin {
+			f.text(x, y+16, label, small.middle())
+			free = x + half + 6
+		}
+	}
+	f.stroke(&ticks, pen{colour: muted, width: 1})
+	return y + 19
+}
+
+func (f *frame) slot() float64 { return f.plot.w / float64(len(f.X.Names)) }
+
+// drawNames sets the names level if whole words fit at some size, and otherwise on end.
+func (f *frame) drawNames(top float64) float64 {
+	for _, st := range []style{{size: 11}, tiny, {size: 9}} {
+		wrapped := make([][]string, len(f.X.Names))
+		fits := true
+		for i, name := range f.X.Names {
+			lines, whole := st.wrapWords(name, f.slot()-3)
+			wrapped[i], fits = lines, fits && whole && len(lines) <= max(3, strings.Count(name, "\n")+1)
+		}
+		if fits {
+			bottom := top
+			for i, lines := range wrapped {
+				bottom = max(bottom, f.lines(f.xs.at(float64(i)), top, lines, st.middle()))
+			}
+			return bottom
+		}
+	}
+	return f.drawTurnedNames(top)
+}
+
+func (f *frame) drawTurnedNames(top float64) float64 {
+	longest := 0.0
+	for i, every := 0, int(math.Ceil(tiny.leading()/f.slot())); i < len(f.X.Names); i += every {
+		name := tiny.shorten(strings.ReplaceAll(f.X.Names[i], "\n", ", "), longestTurned)
+		f.text(f.xs.at(float64(i))+3.5, top+1, name, tiny.end().turned())
+		longest = max(longest, tiny.width(name))
+	}
+	return top + longest + 3
+}
+
+// drawMarks gives each label a line of its own above the plot.
+func (f *frame) drawMarks() {
+	marks := slices.Clone(f.Marks)
+	slices.SortStableFunc(marks, func(a, b Mark) int { return int(f.xs.at(a.X) - f.xs.at(b.X)) })
+	labelled := min(len(marks), labelledMarks)
+	lane := func(i int) float64 { return f.plot.y - 6 - float64(max(0, labelled-i))*small.leading() }
+	var rules path
+	for i, m := range marks {
+		rules.move(f.xs.at(m.X), lane(i)+2).line(f.xs.at(m.X), f.plot.bottom())
+	}
+	f.stroke(&rules, pen{ink, 1, "3 3"})
+	st := style{size: small.size, halo: true}
+	for i, m := range marks[:labelled] {
+		x := f.xs.at(m.X)
+		before, after := x-4-f.head.x, f.head.right()-x-4
+		if st.width(m.Label) <= after || after >= before {
+			f.text(x+4, lane(i)+st.size, st.shorten(m.Label, after), st)
+		} else {
+			f.text(x-4, lane(i)+st.size, st.shorten(m.Label, before), st.end())
+		}
+	}
+}
+
+// tip describes a point to the reader who rests the pointer on it.
+func (f *frame) tip(series string, p Point) string {
+	text := f.Y.format(p.Y)
+	if p.Low < p.High {
+		text += " (" + f.Y.format(p.Low) + " to " + f.Y.format(p.High) + ")"
+	}
+	return strings.TrimPrefix(series+": "+text, ": ")
+}
+
+// whisker adds a point's interval, if it has one, to d.
+func (f *frame) whisker(d *path, x, half float64, p Point) {
+	if p.Low < p.High {
+		low, high := f.ys.at(p.Low), f.ys.at(p.High)
+		d.move(x-half, low).add("h", 2*half).move(x, low).add("V", high).move(x-half, high).add("h", 2*half)
+	}
+}
