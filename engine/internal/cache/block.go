@@ -34,6 +34,9 @@ type Block struct {
 
 	rank int64 // the policy's order among victims, lowest first
 	slot int   // its place in a victimQueue
+	node       // its place in rankedBlocks
+
+	planned planned
 }
 
 // Stored reports whether either tier holds the block.

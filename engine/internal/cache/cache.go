@@ -119,11 +119,10 @@ func (c *Cache) Write(b *Block, size int64, level Level) {
 // second try at memory. The driver calls it once b's parents are released.
 // It does nothing if b is in memory or may not be there.
 func (c *Cache) Retry(b *Block) {
-	if b.InMemory || !b.OnDisk || b.Level != MemoryAndDisk {
-		return
+	c.record(OpRetry, b) // Under another method it might do something.
+	if !b.InMemory && b.OnDisk && b.Level == MemoryAndDisk && !b.unpersisted {
+		c.admit(b, Retry)
 	}
-	c.record(OpRetry, b)
-	c.admit(b, Retry)
 }
 
 // Release removes one of the pins that Read and Write put on b.

@@ -52,6 +52,7 @@ var methods = []Method{
 	{"read-bypass", MemoryAndDisk, fixed(bypass{reads: true})},
 	{"both-bypass", MemoryAndDisk, fixed(bypass{writes: true, reads: true})},
 	{"dynamic", MemoryAndDisk, newDynamic},
+	{"lrc", MemoryAndDisk, newLRC},
 }
 
 // Methods lists the methods that a live engine can run.

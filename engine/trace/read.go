@@ -1,0 +1,104 @@
+package trace
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/suggest"
+)
+
+// Read reads a trace from CSV, as Write or a spreadsheet saved it. Letter case
+// does not matter, so dataset names come back in lower case. An error begins
+// with name and the line.
+func Read(r io.Reader, name string) (*Trace, error) {
+	s, err := openSheet(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%d: %w", name, s.line, err)
+	}
+	t := new(Trace)
+	for {
+		fields, err := s.next()
+		if errors.Is(err, io.EOF) {
+			return t, nil
+		}
+		if err == nil {
+			err = t.addRecord(fields, s.csv.Comma)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, s.line, err)
+		}
+	}
+}
+
+func (t *Trace) addRecord(r record, separator rune) error {
+	if r.op == "version" {
+		return checkVersion(r.dataset, separator)
+	}
+	o, err := parseOp(r.op)
+	switch {
+	case err != nil:
+		return err
+	case o >= opGet && o < opUnpersist:
+		return t.addBlockRecord(o, r, separator)
+	case r.partition != "" || r.bytes != "":
+		return fmt.Errorf("%s takes no partition and no bytes; leave them empty", opNames[o])
+	case o == opJob:
+		t.Job()
+	case o == opStage:
+		t.Stage()
+	case o == opPlan:
+		return t.Plan()
+	case o == opUnpersist:
+		return t.Unpersist(r.dataset)
+	default:
+		return t.SetLevel(r.dataset, opNames[o])
+	}
+	return nil
+}
+
+func (t *Trace) addBlockRecord(o op, r record, separator rune) error {
+	number, err := wholeNumber("partition", r.partition, separator)
+	if err != nil {
+		return err
+	}
+	var bytes int64
+	if o == opGet || r.bytes != "" {
+		if bytes, err = wholeNumber("bytes", r.bytes, separator); err != nil {
+			return err
+		}
+	}
+	switch partition := int(number); o {
+	case opGet:
+		return t.Get(r.dataset, partition, bytes)
+	case opRelease:
+		return t.Release(r.dataset, partition)
+	case opExpect:
+		return t.Expect(r.dataset, partition)
+	case opRetry:
+		return t.Retry(r.dataset, partition)
+	default:
+		return t.Lose(r.dataset, partition)
+	}
+}
+
+func parseOp(word string) (op, error) {
+	if i := slices.Index(opNames, word); i >= 0 {
+		return op(i), nil
+	}
+	if word == "" {
+		return 0, errors.New("the op is missing; give one of " + strings.Join(opNames, ", "))
+	}
+	name, err := suggest.Choose("op", word, opNames)
+	return op(slices.Index(opNames, name)), err
+}
+
+func checkVersion(text string, separator rune) error {
+	v, err := wholeNumber("version", text, separator)
+	if err == nil && v != version {
+		err = fmt.Errorf("the trace has format version %d, and this build reads version %d; use the build that wrote it", v, version)
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+package trace
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+)
+
+// version is that of the file format. It rises when an operation is added or changes its meaning.
+const version = 1
+
+var header = []string{"op", "dataset", "partition", "bytes"}
+
+// Write writes the trace as CSV.
+func (t *Trace) Write(w io.Writer) error {
+	out := csv.NewWriter(w)
+	if err := out.WriteAll([][]string{header, {"version", strconv.Itoa(version), "", ""}}); err != nil {
+		return err
+	}
+	for _, row := range t.rows {
+		fields := t.fields(row)
+		if err := out.Write(fields[:]); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func (t *Trace) fields(r row) (fields [4]string) {
+	fields[0] = opNames[r.op]
+	switch {
+	case r.op >= opUnpersist:
+		fields[1] = t.datasets[r.index].name
+	case r.op >= opGet:
+		id := t.blocks[r.index].id
+		fields[1], fields[2] = t.datasets[id.Dataset].name, strconv.Itoa(id.Partition)
+	}
+	if r.op == opGet {
+		fields[3] = strconv.FormatInt(r.bytes, 10)
+	}
+	return fields
+}
