@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/sparkrepro/repro/engine/internal/cache"
+	"github.com/sparkrepro/repro/engine/internal/shuffle"
+	"github.com/sparkrepro/repro/engine/internal/store"
+)
+
+// An exchange is the map side of a shuffled dataset. Its output stays on disk
+// for later jobs, until the dataset is unreachable or the context closes.
+type exchange struct {
+	passes  int // stages over the parent that write runs
+	write   func(j *job) (*shuffle.Exchange, error)
+	writing chan struct{} // a lock that a cancelled job can stop waiting for
+	output  atomic.Pointer[shuffle.Exchange]
+}
+
+// lostShuffle makes a job start again, which writes the output again.
+type lostShuffle struct {
+	node  *node
+	cause error
+}
+
+func (e *lostShuffle) Error() string { return fmt.Sprintf("its shuffle output is lost: %v", e.cause) }
+func (e *lostShuffle) Unwrap() error { return e.cause }
+
+// ensure writes the output, unless another job just has.
+func (x *exchange) ensure(j *job) error {
+	select {
+	case x.writing <- struct{}{}:
+		defer func() { <-x.writing }()
+	case <-j.ctx.Done():
+		return context.Cause(j.ctx)
+	}
+	if x.output.Load() != nil {
+		return nil
+	}
+	output, err := x.write(j)
+	if err == nil {
+		x.output.Store(output)
+	}
+	return err
+}
+
+// fetch returns the bytes sent to one partition of n, and each sender's share.
+func (n *node) fetch(partition int) (data []byte, sizes []int64, err error) {
+	c, output := n.context, n.exchange.output.Load()
+	if output == nil {
+		return nil, nil, &lostShuffle{n, errors.New("another task found it damaged")}
+	}
+	data, sizes, err = output.Read(partition)
+	if err == nil {
+		c.shuffleRead.Add(int64(len(data)))
+		return data, sizes, nil
+	}
+	if n.exchange.output.CompareAndSwap(output, nil) {
+		output.Remove()
+		c.lostShuffles.Add(1)
+		c.store.Report(store.Event{ID: cache.ID{Dataset: n.id, Partition: partition}, Err: err})
+	}
+	return nil, nil, &lostShuffle{n, err}
+}

@@ -1,0 +1,33 @@
+package disk
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+func openDirect(path string, flag int) (*os.File, error) {
+	f, err := os.OpenFile(path, flag|unix.O_DIRECT, 0o600)
+	if errors.Is(err, unix.EINVAL) {
+		return nil, errors.ErrUnsupported
+	}
+	return f, err
+}
+
+// alignment is what direct I/O on f needs of addresses, offsets and lengths.
+// It is often 512, which pads a small block far less than a page does.
+func alignment(f *os.File) int64 {
+	var st unix.Statx_t
+	err := unix.Statx(int(f.Fd()), "", unix.AT_EMPTY_PATH, unix.STATX_DIOALIGN, &st)
+	if err != nil || st.Mask&unix.STATX_DIOALIGN == 0 || st.Dio_offset_align == 0 {
+		return pageSize
+	}
+	return int64(max(st.Dio_offset_align, st.Dio_mem_align))
+}
+
+// livesInMemory catches tmpfs, which accepts O_DIRECT and has no disk behind it.
+func livesInMemory(f *os.File) bool {
+	var st unix.Statfs_t
+	return unix.Fstatfs(int(f.Fd()), &st) == nil && st.Type == unix.TMPFS_MAGIC
+}

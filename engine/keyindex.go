@@ -1,0 +1,64 @@
+package engine
+
+// keyIndex numbers keys in the order of their first appearance. It stands in
+// for a map[K]int32, whose insert after a failed lookup hashes the key twice.
+type keyIndex[K comparable] struct {
+	hash  func(K) uint64
+	keys  []K
+	slots []keySlot // open addressing; a power of two, at most half full
+}
+
+type keySlot struct {
+	hash   uint32
+	number int32 // plus one, so that zero is an empty slot
+}
+
+func newKeyIndex[K comparable](hash func(K) uint64) *keyIndex[K] {
+	return &keyIndex[K]{hash: hash, slots: make([]keySlot, 256)}
+}
+
+// probe returns key's slot, or the empty one where it belongs.
+func (x *keyIndex[K]) probe(key K, hash uint32) *keySlot {
+	mask := uint32(len(x.slots) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		if s := &x.slots[i]; s.number == 0 || s.hash == hash && x.keys[s.number-1] == key {
+			return s
+		}
+	}
+}
+
+func (x *keyIndex[K]) find(key K) (number int32, ok bool) {
+	s := x.probe(key, uint32(x.hash(key)))
+	return s.number - 1, s.number != 0
+}
+
+// add returns key's number, which is the next one if key is new.
+func (x *keyIndex[K]) add(key K) int32 {
+	hash := uint32(x.hash(key))
+	s := x.probe(key, hash)
+	if s.number != 0 {
+		return s.number - 1
+	}
+	x.keys = append(x.keys, key)
+	*s = keySlot{hash, int32(len(x.keys))}
+	if 2*len(x.keys) > len(x.slots) {
+		x.grow()
+	}
+	return int32(len(x.keys) - 1)
+}
+
+func (x *keyIndex[K]) grow() {
+	old := x.slots
+	x.slots = make([]keySlot, 4*len(old))
+	mask := uint32(len(x.slots) - 1)
+	for _, s := range old {
+		if s.number == 0 {
+			continue
+		}
+		i := s.hash & mask
+		for x.slots[i].number != 0 {
+			i = (i + 1) & mask
+		}
+		x.slots[i] = s
+	}
+}

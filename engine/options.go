@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/sparkrepro/repro/engine/internal/cache"
+)
+
+// Method is a way to cache: the level that [Dataset.Cache] gives a dataset,
+// and the policy that decides which blocks hold memory.
+type Method string
+
+// Spark's three levels under its own policy, and the cache paper's methods.
+const (
+	MethodMemoryOnly    Method = "memory-only"
+	MethodMemoryAndDisk Method = "memory-and-disk" // the baseline
+	MethodDiskOnly      Method = "disk-only"
+	MethodWriteBypass   Method = "write-bypass" // a new block never evicts
+	MethodReadBypass    Method = "read-bypass"  // a block read from disk stays out of memory
+	MethodBothBypass    Method = "both-bypass"
+	MethodDynamic       Method = "dynamic" // turns the bypasses on by the drops that it sees
+)
+
+// Methods lists every method that [New] accepts.
+func Methods() []Method {
+	var names []Method
+	for _, m := range cache.Methods() {
+		names = append(names, Method(m.Name))
+	}
+	return names
+}
+
+// Options configure a [Context]. The zero value is ready to use.
+type Options struct {
+	// Memory limits the bytes of cached blocks in memory. Zero means no limit.
+	Memory int64
+	// Tasks is how many tasks of a job run at once. Zero means GOMAXPROCS.
+	// With one task, every count in [Stats] is repeatable.
+	Tasks int
+	// Method defaults to [MethodMemoryAndDisk].
+	Method Method
+	// Dynamic tunes [MethodDynamic].
+	Dynamic DynamicOptions
+	// ScratchDir is where the context makes its own folder for spill and
+	// shuffle files. It defaults to "repro" in the user's cache folder,
+	// because the temporary folder is often memory.
+	ScratchDir string
+	// BufferedIO sends scratch and input files through the page cache.
+	BufferedIO bool
+	// OnEvent, if set, is called by tasks for one event at a time, in order.
+	// It may call [Context.Stats], but must not run an action.
+	OnEvent func(Event)
+}
+
+// DynamicOptions say when [MethodDynamic] turns each bypass on. Shares are of
+// read drops among all the drops counted so far, from 0 to 1. A zero field
+// takes the paper's value.
+type DynamicOptions struct {
+	Window           int     // drops before the first decision; 100
+	ReadBypassFrom   float64 // read bypass from this share up; 0.2
+	WriteBypassBelow float64 // write bypass under this share; 0.7
+}
+
+func (o Options) withDefaults() Options {
+	o.Tasks = cmp.Or(o.Tasks, runtime.GOMAXPROCS(0))
+	o.Method = cmp.Or(o.Method, MethodMemoryAndDisk)
+	if o.ScratchDir == "" {
+		o.ScratchDir = os.TempDir()
+		if dir, err := os.UserCacheDir(); err == nil {
+			o.ScratchDir = filepath.Join(dir, "repro")
+		}
+	}
+	return o
+}
+
+func (o Options) validate() error {
+	isShare := func(x float64) bool { return x >= 0 && x <= 1 }
+	_, known := cache.FindMethod(string(o.Method))
+	switch {
+	case !known:
+		return fmt.Errorf("unknown method %q; choose from %v", o.Method, Methods())
+	case o.Memory < 0:
+		return fmt.Errorf("memory is %d bytes; give a positive size, or 0 for no limit", o.Memory)
+	case o.Tasks < 0:
+		return fmt.Errorf("tasks is %d; give a positive number, or 0 for one a core", o.Tasks)
+	case o.Dynamic.Window < 0:
+		return fmt.Errorf("the dynamic window is %d drops; give a positive number, or 0 for the default", o.Dynamic.Window)
+	case !isShare(o.Dynamic.ReadBypassFrom) || !isShare(o.Dynamic.WriteBypassBelow):
+		return fmt.Errorf("the dynamic thresholds are %v and %v; give shares from 0 to 1",
+			o.Dynamic.ReadBypassFrom, o.Dynamic.WriteBypassBelow)
+	}
+	return nil
+}
