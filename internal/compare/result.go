@@ -1,0 +1,127 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/benchfile"
+)
+
+// A Result is a whole comparison.
+type Result struct {
+	Verdict Verdict
+	// Why gives the reason for the verdict, as a clause.
+	Why  string
+	Rows []*Row
+	// ChangedAnswers names the workloads whose two sides disagree.
+	ChangedAnswers []string
+	Failures       []Failure
+	Warnings       []string
+	// Paired is whether the sides were measured in alternating rounds.
+	Paired    bool
+	Threshold float64
+	// Old and New hold every sample.
+	Old, New *Set
+}
+
+// Fails reports whether the row makes its comparison a regression.
+func (r *Row) Fails() bool { return r.Gates && r.Verdict == Worse }
+
+// Unclear reports whether the row gates and was left open.
+func (r *Row) Unclear() bool { return r.Gates && r.Verdict == Inconclusive }
+
+// Count returns the number of rows that pass a test.
+func (r *Result) Count(test func(*Row) bool) int {
+	n := 0
+	for _, row := range r.Rows {
+		if test(row) {
+			n++
+		}
+	}
+	return n
+}
+
+// Broken reports whether a failure keeps the comparison from passing. One that a stored old side
+// merely records does not: the new side may be its repair.
+func (r *Result) Broken() bool {
+	return slices.ContainsFunc(r.Failures, func(f Failure) bool { return r.Paired || f.Side == "new" })
+}
+
+// Empty reports whether no row is on both sides.
+func (r *Result) Empty() bool {
+	return r.Count(func(row *Row) bool { return row.Verdict != Missing }) == 0
+}
+
+// conclude gathers the sides' failures and warnings, and sets the verdict from the judged rows.
+func (r *Result) conclude(rules Rules) {
+	r.Threshold = rules.Threshold
+	for i, set := range []*Set{r.Old, r.New} {
+		for _, failure := range set.Failures {
+			failure.Side = []string{"old", "new"}[i]
+			r.Failures = append(r.Failures, failure)
+		}
+		r.Warnings = appendNew(r.Warnings, set.Warnings...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Old.Facts)) {
+		if before, after := r.Old.Facts[name], r.New.Facts[name]; after != "" && before != after {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("the sides differ in %s (%s, then %s), which may explain a change", name, before, after))
+		}
+	}
+	for _, row := range r.Rows {
+		if row.Verdict != Missing && row.Better == benchfile.Unknown {
+			r.Warnings = appendNew(r.Warnings, fmt.Sprintf(
+				"%[1]s does not gate, as its direction is unknown; pass --better %[1]s=lower or --better %[1]s=higher", row.Unit))
+		}
+	}
+	r.Warnings = append(r.Warnings, rules.unused(r.Rows)...)
+	r.Verdict, r.Why = r.verdict()
+}
+
+func (r *Result) verdict() (Verdict, string) {
+	gating, worse, unclear := r.Count(func(row *Row) bool { return row.Gates }), r.Count((*Row).Fails), r.Count((*Row).Unclear)
+	suspects := r.Count(func(row *Row) bool { return row.Unclear() && row.suspect() })
+	switch {
+	case len(r.ChangedAnswers) > 0:
+		return Regression, "the answer changed in " + some(r.ChangedAnswers)
+	case worse > 0:
+		return Regression, fmt.Sprintf("worse in %d of %s", worse, gatingRows(gating))
+	case r.Broken():
+		return Inconclusive, "a benchmark failed"
+	case r.Empty():
+		return Inconclusive, "nothing was measured on both sides"
+	case gating == 0:
+		return Inconclusive, "no row gates"
+	case r.Paired && suspects > 0:
+		return Inconclusive, fmt.Sprintf("%d of %s looked worse, but could not be confirmed; raise --budget, or use a quieter machine", suspects, gatingRows(gating))
+	case r.Count(func(row *Row) bool { return row.Gates && row.couldFail }) > 0:
+		if unclear > 0 {
+			return Pass, fmt.Sprintf("worse in none of %s, unclear in %d", gatingRows(gating), unclear)
+		}
+		return Pass, "worse in none of " + gatingRows(gating)
+	case r.Paired:
+		return Inconclusive, "too few rounds for any row to fail; raise --budget"
+	}
+	return Inconclusive, fmt.Sprintf("too few samples for any row to fail; with %s, each side needs -count %d", gatingRows(gating), samplesNeeded(gating))
+}
+
+func gatingRows(n int) string {
+	if n == 1 {
+		return "1 gating row"
+	}
+	return fmt.Sprintf("%d gating rows", n)
+}
+
+// some lists the first few names.
+func some(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
+
+func answersDiffer(before, after *Benchmark) bool {
+	return before != nil && after != nil && before.Answer != nil && after.Answer != nil && !before.Answer.Agrees(*after.Answer)
+}
