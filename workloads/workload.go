@@ -5,6 +5,8 @@ package workloads
 import (
 	"context"
 	"strconv"
+
+	"github.com/sparkrepro/repro/engine"
 )
 
 // Workload is a job, the generator of its input and an independent check of its answer.
@@ -87,8 +89,9 @@ func (a Args) Seed() uint64 { return uint64(a.Int("seed")) }
 
 // Job is what Run works with. The harness opens and closes the engine.
 type Job struct {
-	Input string // the folder that Generate filled
-	Args  Args
+	Engine *engine.Context
+	Input  string // the folder that Generate filled
+	Args   Args
 }
 
 // Result is what Run hands back.

@@ -1,10 +1,19 @@
 // Package catalog lists the built-in workloads.
 package catalog
 
-import "github.com/sparkrepro/repro/workloads"
+import (
+	"github.com/sparkrepro/repro/workloads"
+	"github.com/sparkrepro/repro/workloads/bayes"
+	"github.com/sparkrepro/repro/workloads/kmeans"
+	"github.com/sparkrepro/repro/workloads/nweight"
+	"github.com/sparkrepro/repro/workloads/pagerank"
+)
 
 var all = []*workloads.Workload{
-	// kmeans, bayes, nweight, pagerank
+	kmeans.Workload,
+	bayes.Workload,
+	nweight.Workload,
+	pagerank.Workload,
 
 	// phases
 

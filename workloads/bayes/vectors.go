@@ -1,0 +1,122 @@
+package bayes
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/sparkrepro/repro/engine"
+)
+
+// vectors is a block of labelled sparse vectors in compressed rows.
+type vectors struct {
+	Label []uint32
+	Start []int // row i is Start[i]:Start[i+1] of Index and Value
+	Index []uint32
+	Value []float64
+}
+
+func (v *vectors) row(i int) (index []uint32, value []float64) {
+	return v.Index[v.Start[i]:v.Start[i+1]], v.Value[v.Start[i]:v.Start[i+1]]
+}
+
+// pagesOf yields the label and the words of each page of an input partition.
+func pagesOf(input []uint32) iter.Seq2[uint32, []uint32] {
+	return func(yield func(uint32, []uint32) bool) {
+		for rest := slices.Clip(input); len(rest) > 0; {
+			end := 2 + int(rest[1])
+			if !yield(rest[0], rest[2:end]) {
+				return
+			}
+			rest = rest[end:]
+		}
+	}
+}
+
+// dictionary numbers the words that occur, the commonest first.
+type dictionary struct {
+	words []uint32  // by index
+	index []uint32  // by word
+	share []float64 // of the corpus, by word
+}
+
+type wordCount = engine.Pair[uint32, int64]
+
+func countWords(ctx context.Context, input *engine.Dataset[uint32], wordLimit int) (*dictionary, error) {
+	perPartition := engine.MapPartitions(input, func(_ int, input []uint32) ([]wordCount, error) {
+		counts := make([]wordCount, wordLimit)
+		for _, words := range pagesOf(input) {
+			for _, word := range words {
+				counts[word].Key = word
+				counts[word].Value++
+			}
+		}
+		return slices.DeleteFunc(counts, func(c wordCount) bool { return c.Value == 0 }), nil
+	})
+	counts, err := engine.ReduceByKey(perPartition, engine.HashPartitioner[uint32](input.Partitions()),
+		func(a, b int64) int64 { return a + b }).Named("word counts").Collect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(counts, func(a, b wordCount) int {
+		return cmp.Or(cmp.Compare(b.Value, a.Value), cmp.Compare(a.Key, b.Key))
+	})
+	var total int64
+	for _, c := range counts {
+		total += c.Value
+	}
+	d := &dictionary{index: make([]uint32, wordLimit), share: make([]float64, wordLimit)}
+	for i, c := range counts {
+		d.words = append(d.words, c.Key)
+		d.index[c.Key], d.share[c.Key] = uint32(i), float64(c.Value)/float64(total)
+	}
+	return d, nil
+}
+
+// vectorise gives each page one entry for each distinct word: the word's count
+// in the page times its share of the corpus.
+func (d *dictionary) vectorise(input []uint32) vectors {
+	pages, entries := d.measure(input)
+	// The loop below stores before it knows whether to keep, which saves an
+	// unpredictable branch and needs one spare entry.
+	index, value := make([]uint32, entries+1), make([]float64, entries+1)
+	v := vectors{Label: make([]uint32, 0, pages), Start: make([]int, 1, pages+1), Index: index[:entries], Value: value[:entries]}
+	counts, n := make([]uint32, len(d.index)), 0
+	for label, words := range pagesOf(input) {
+		for _, word := range words {
+			counts[word]++
+		}
+		for _, word := range words {
+			count := counts[word]
+			counts[word] = 0
+			index[n], value[n] = d.index[word], float64(count)*d.share[word]
+			n += oneIf(count != 0)
+		}
+		v.Label, v.Start = append(v.Label, label), append(v.Start, n)
+	}
+	return v
+}
+
+// measure lets vectorise allocate exactly what the cache will charge for.
+func (d *dictionary) measure(input []uint32) (pages, entries int) {
+	lastPage := make([]uint32, len(d.index))
+	for _, words := range pagesOf(input) {
+		pages++
+		page, distinct := uint32(pages), 0
+		for _, word := range words {
+			distinct += oneIf(lastPage[word] != page)
+			lastPage[word] = page
+		}
+		entries += distinct
+	}
+	return pages, entries
+}
+
+// oneIf compiles to a flag read, not a branch.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
