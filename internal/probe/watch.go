@@ -27,35 +27,42 @@ var watchColumns = []string{
 //
 // stop writes a last row, and returns the first error from w.
 func Watch(w io.Writer, every time.Duration) (stop func() error) {
-	done, result := make(chan struct{}), make(chan error, 1)
 	disks := physicalDisks(system)
-	first := read(disks)
-	go func() { result <- watch(csv.NewWriter(w), every, disks, first, done) }()
-	return sync.OnceValue(func() error {
-		close(done)
-		if err := <-result; err != nil {
-			return fmt.Errorf("writing the host's time series: %w", err)
-		}
-		return nil
+	last := read(disks)
+	start := last.at
+	return series(w, "the host's", every, watchColumns, func() [][]string {
+		now := read(disks)
+		row := now.row(last, start)
+		last = now
+		return [][]string{row}
 	})
 }
 
-func watch(out *csv.Writer, every time.Duration, disks []string, last reading, done <-chan struct{}) error {
-	start := last.at
-	ticker := time.NewTicker(every)
-	defer ticker.Stop()
-	err := out.WriteAll([][]string{watchColumns})
-	for stopped := false; err == nil && !stopped; {
-		select {
-		case <-ticker.C:
-		case <-done:
-			stopped = true
+// series writes the header, and then what rows gives at every interval and when it is stopped.
+func series(w io.Writer, whose string, every time.Duration, header []string, rows func() [][]string) (stop func() error) {
+	done, result := make(chan struct{}), make(chan error, 1)
+	go func() {
+		ticker := time.NewTicker(every)
+		defer ticker.Stop()
+		out := csv.NewWriter(w)
+		err := out.WriteAll([][]string{header})
+		for stopped := false; err == nil && !stopped; {
+			select {
+			case <-ticker.C:
+			case <-done:
+				stopped = true
+			}
+			err = out.WriteAll(rows())
 		}
-		now := read(disks)
-		err = out.WriteAll([][]string{now.row(last, start)})
-		last = now
-	}
-	return err
+		result <- err
+	}()
+	return sync.OnceValue(func() error {
+		close(done)
+		if err := <-result; err != nil {
+			return fmt.Errorf("writing %s time series: %w", whose, err)
+		}
+		return nil
+	})
 }
 
 // A reading holds the machine's counters at one moment. Nil is unknown.

@@ -18,6 +18,7 @@ type Manifest struct {
 	// OrderSeed shuffles the cells of each round. An input's seed is a parameter of its cells.
 	OrderSeed uint64 `json:"order_seed"`
 	Host      Host   `json:"host"`
+	GPUs      []GPU  `json:"gpus,omitempty"`
 	// Warnings name what could spoil this run's timings.
 	Warnings    []string     `json:"warnings,omitempty"`
 	Experiments []Experiment `json:"experiments"`

@@ -1,0 +1,19 @@
+// Package dynlib calls C libraries that may be absent, without cgo.
+//
+// It works on Linux, where it makes the binary depend on the system's dynamic loader. The nocuda
+// build tag leaves it out, for a static binary.
+package dynlib
+
+import "unsafe"
+
+// A Library is a loaded shared library. It stays loaded until the process ends.
+type Library struct{ handle uintptr }
+
+// String copies the C string that starts at text.
+func String(text *byte) string {
+	n := 0
+	for *(*byte)(unsafe.Add(unsafe.Pointer(text), n)) != 0 {
+		n++
+	}
+	return string(unsafe.Slice(text, n))
+}
