@@ -1,0 +1,132 @@
+package eventlog
+
+// Event is one of the types in this file. None has a field for a host, a
+// user, a property or an environment variable, so a caller cannot print one.
+type Event interface{ event() }
+
+// Times are Spark's: milliseconds since 1970, or zero if the log has none.
+type (
+	// AppStart marks the start of the application.
+	AppStart struct{ Time int64 }
+
+	// AppEnd marks its orderly end.
+	AppEnd struct{ Time int64 }
+
+	// ExecutorAdded reports a new block manager. Its memory, in bytes, is the
+	// pool that cached blocks share with shuffles and broadcasts.
+	ExecutorAdded struct {
+		Executor        string
+		OnHeap, OffHeap int64
+	}
+
+	// ExecutorRemoved reports that a block manager is gone, with its blocks.
+	ExecutorRemoved struct{ Executor string }
+
+	// JobStart reports a job and the stages that it may run.
+	JobStart struct {
+		Job    int
+		Stages []int
+	}
+
+	// StageStart reports one attempt at a stage.
+	StageStart struct {
+		Stage int
+		Name  string
+		Time  int64
+		RDDs  []RDD // the stage's last RDD, then its ancestors back to a shuffle
+	}
+
+	// StageEnd reports the end of an attempt. Its tasks may still be running.
+	StageEnd struct{ Stage int }
+
+	// TaskStart reports that a task was sent to an executor.
+	TaskStart struct {
+		Task             int64
+		Stage, Partition int
+		Executor         string
+		Time             int64
+	}
+
+	// TaskEnd reports that a task finished or failed.
+	TaskEnd struct {
+		Task                int64
+		Time                int64
+		RunMillis, GCMillis int64
+	}
+
+	// BlockUpdate reports what became of one executor's copy of an RDD block.
+	BlockUpdate struct {
+		Executor       string
+		RDD, Partition int
+		Change         Change
+		OnDisk         bool  // it has a copy there now
+		Memory, Disk   int64 // its size in each tier, or zero if not known
+	}
+
+	// OtherBlockUpdate stands for an update of any other block, such as a
+	// broadcast. Every stage makes some, if Spark logs block updates at all.
+	OtherBlockUpdate struct{}
+
+	// Unpersist reports that all of an RDD's blocks were deleted.
+	Unpersist struct{ RDD int }
+)
+
+// Change is the kind of a BlockUpdate. Spark logs no event when a read brings
+// a block from disk back into memory.
+type Change uint8
+
+// The kinds of change.
+const (
+	Stored  Change = iota // it was put in memory or on disk
+	Dropped               // it was evicted from memory to make room
+	Removed               // it was deleted for another reason, or is missing
+)
+
+// RDD describes one dataset of a stage.
+type RDD struct {
+	ID         int
+	Name       string
+	Parents    []int // in the order of its dependencies; also those behind a shuffle
+	Partitions int
+	Level      Level
+}
+
+// Level is a storage level. The zero value means that nothing is cached.
+type Level struct {
+	Memory, Disk, OffHeap, Deserialized bool
+}
+
+// Cached reports whether the level asks for any storage.
+func (l Level) Cached() bool { return l.Memory || l.Disk }
+
+// String returns Spark's name for the level, without a replica count.
+func (l Level) String() string {
+	name := "MEMORY_ONLY"
+	switch {
+	case !l.Cached():
+		return "NONE"
+	case l.OffHeap:
+		return "OFF_HEAP"
+	case !l.Memory:
+		return "DISK_ONLY"
+	case l.Disk:
+		name = "MEMORY_AND_DISK"
+	}
+	if !l.Deserialized {
+		name += "_SER"
+	}
+	return name
+}
+
+func (AppStart) event()         {}
+func (AppEnd) event()           {}
+func (ExecutorAdded) event()    {}
+func (ExecutorRemoved) event()  {}
+func (JobStart) event()         {}
+func (StageStart) event()       {}
+func (StageEnd) event()         {}
+func (TaskStart) event()        {}
+func (TaskEnd) event()          {}
+func (BlockUpdate) event()      {}
+func (OtherBlockUpdate) event() {}
+func (Unpersist) event()        {}

@@ -1,0 +1,81 @@
+package eventlog
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tidwall/gjson"
+)
+
+const (
+	lineBuffer = 1 << 16
+	// maxLine bounds the memory for a line that has to be decoded. Those that
+	// need not be, such as query plans, may have any length.
+	maxLine = 64 << 20
+)
+
+var errLongLine = fmt.Errorf("it is longer than %d MiB", maxLine>>20)
+
+// A line is one event, not yet decoded.
+type line struct {
+	name    string // of the event; empty if the line is none
+	text    []byte // reused; only the start of a long line that has no decoder
+	tooLong bool
+}
+
+// A lineReader splits text into lines.
+type lineReader struct {
+	r      *bufio.Reader
+	long   []byte
+	number int // of the latest line
+}
+
+func newLineReader(text io.Reader) *lineReader {
+	return &lineReader{r: bufio.NewReaderSize(text, lineBuffer)}
+}
+
+// next returns a line. With an error, the line is what came before the error.
+func (l *lineReader) next() (line, error) {
+	l.number++
+	text, err := l.r.ReadSlice('\n')
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return line{name: eventName(text), text: bytes.TrimSpace(text)}, err
+	}
+	name := eventName(text)
+	// Spark puts the name first, but a tool that rewrote the log may not have.
+	wanted := decoders[name] != nil || (name == "" && text[0] == '{')
+	tooLong := false
+	l.long = append(l.long[:0], text...)
+	for errors.Is(err, bufio.ErrBufferFull) {
+		text, err = l.r.ReadSlice('\n')
+		tooLong = tooLong || (wanted && len(l.long)+len(text) > maxLine)
+		if wanted && !tooLong {
+			l.long = append(l.long, text...)
+		}
+	}
+	return line{name: eventName(l.long), text: l.long, tooLong: tooLong}, err
+}
+
+func eventName(text []byte) string {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return ""
+	}
+	return gjson.GetBytes(text, "Event").Str
+}
+
+// decode returns nil for an event that says nothing about the cache.
+func (l line) decode() (Event, error) {
+	decoder := decoders[l.name]
+	switch {
+	case l.tooLong:
+		return nil, errLongLine
+	case l.name == "":
+		return nil, errNotJSON
+	case decoder == nil:
+		return nil, nil
+	}
+	return decodeLine(l.text, decoder)
+}
