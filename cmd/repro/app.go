@@ -24,7 +24,7 @@ func commands() []*cli.Command {
 
 		// replay
 
-		// advise
+		adviseCommand(),
 	}
 }
 

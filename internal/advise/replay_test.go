@@ -1,0 +1,74 @@
+package advise
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/sparkrepro/repro/engine/trace"
+)
+
+func findRow(t *testing.T, r *Report, method, change string, memory int64) ReplayRow {
+	t.Helper()
+	i := slices.IndexFunc(r.Replay.Rows, func(row ReplayRow) bool {
+		return row.Method == method && row.Change == change && row.Memory == memory
+	})
+	if i < 0 {
+		t.Fatalf("no row for %s %q at %d in %+v", method, change, memory, r.Replay.Rows)
+	}
+	return r.Replay.Rows[i]
+}
+
+// With one task at a time and equal blocks, nothing that the log leaves out matters.
+func TestReplayMatchesSparkWhenTasksDoNotOverlap(t *testing.T) {
+	for name, want := range map[string]int64{"zip-two-executors": 52, "union-repersist": 16} {
+		if r := diagnoseRecorded(t, name).Replay; r.BaselineDrops != want || r.rough() {
+			t.Errorf("%s: %d drops in the replay, want %d", name, r.BaselineDrops, want)
+		}
+	}
+}
+
+func TestReplayCountsDiskSizes(t *testing.T) {
+	r := diagnoseRecorded(t, "zip-two-executors")
+	const pass = 8 * 1630000 // one write or read of one dataset
+	for row, want := range map[ReplayRow]int64{
+		findRow(t, r, "disk-only", "", 12e6):                    2 * 4 * pass,
+		findRow(t, r, asRun, "left (RDD 1) as DISK_ONLY", 12e6): 4 * pass,
+		findRow(t, r, asRun, "", r.Memory.FitBytes):             0,
+	} {
+		if row.Drops != 0 || row.DiskBytes < want-4 || row.DiskBytes > want { // rounded down on each executor
+			t.Errorf("row is %+v, want %d bytes and no drops", row, want)
+		}
+	}
+}
+
+func TestEveryLiveMethodIsReplayedAtEachSizeAskedFor(t *testing.T) {
+	r := diagnoseRecorded(t, "zip-two-executors", 1e9)
+	for _, method := range trace.Methods() {
+		if method == "belady" {
+			continue
+		}
+		findRow(t, r, method, "", 12e6)
+		if row := findRow(t, r, method, "", 1e9); row.Drops != 0 {
+			t.Errorf("row is %+v, want no drops", row)
+		}
+	}
+}
+
+func TestTheFirstReplayKeepsTheJobsLevels(t *testing.T) {
+	r := diagnoseRecorded(t, "kmeans-memory-only")
+	if ran := r.Replay.Rows[0]; ran.DiskBytes != 0 || ran.Recomputes == 0 {
+		t.Errorf("a MEMORY_ONLY job replays as %+v", ran)
+	}
+}
+
+func TestALongJobIsComparedOverTheReplayedPart(t *testing.T) {
+	j := newJob()
+	j.script.room = 32 // two of its four passes
+	for _, e := range recordedEvents(t, "zip-two-executors") {
+		j.apply(e)
+	}
+	r := j.report(t)
+	if *r.Drops != 52 || !r.Replay.Partial || r.Replay.RealDrops != 20 || r.Replay.BaselineDrops != 20 || len(r.Warnings) != 1 {
+		t.Errorf("%d drops, replay %+v, warnings %q", *r.Drops, r.Replay, r.Warnings)
+	}
+}
