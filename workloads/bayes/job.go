@@ -104,7 +104,7 @@ func evaluate(ctx context.Context, examples *engine.Dataset[vectors], m *model) 
 func summarise(m *model, dict *dictionary) []float64 {
 	byLabel, byWord := make([]float64, m.labels), make([]float64, wordSums)
 	for feature, word := range dict.words {
-		for label, weight := range m.feature(uint32(feature)) {
+		for label, weight := range m.weights[feature*m.labels:][:m.labels] {
 			byLabel[label] += weight
 			byWord[word%wordSums] += weight
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparkrepro/repro/engine"
+	"github.com/sparkrepro/repro/workloads/internal/matrix"
 )
 
 type model struct {
@@ -13,8 +14,6 @@ type model struct {
 	priors  []float64
 	weights []float64 // a row of labels for each feature, the order that predict reads
 }
-
-func (m *model) feature(i uint32) []float64 { return m.weights[int(i)*m.labels:][:m.labels] }
 
 // labelSums is the training pages of one partition, summed for each label.
 type labelSums struct {
@@ -27,36 +26,46 @@ type vector struct {
 	value []float64
 }
 
-// train fits the model with smoothing 1, in one pass over the examples.
+// train fits the model in one pass over the examples.
 func train(ctx context.Context, examples *engine.Dataset[vectors], labels, features int) (*model, error) {
-	m := &model{labels: labels, priors: make([]float64, labels), weights: make([]float64, labels*features)}
-	pages, totals, allPages := make([]int, labels), make([]float64, labels), 0
+	pages, sums := make([]int, labels), make([]float64, labels*features)
 	err := engine.Aggregate(ctx, examples, func(_ int, block []vectors) (labelSums, error) {
 		return sumByLabel(&block[0], labels, features), nil
 	}, func(part labelSums) {
-		for label, sum := range part.sums {
+		for label, sparse := range part.sums {
 			pages[label] += part.pages[label]
-			allPages += part.pages[label]
-			var total float64
-			for i, feature := range sum.index {
-				m.weights[int(feature)*labels+label] += sum.value[i]
-				total += sum.value[i]
+			dense := sums[label*features:]
+			for i, feature := range sparse.index {
+				dense[feature] += sparse.value[i]
 			}
-			totals[label] += total
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	for label := range labels {
-		m.priors[label] = math.Log(float64(pages[label]+1) / float64(allPages+labels))
-	}
-	for row := range slices.Chunk(m.weights, labels) {
-		for label, sum := range row {
-			row[label] = math.Log((sum + 1) / (totals[label] + float64(features)))
+	return newModel(pages, sums), nil
+}
+
+// newModel applies smoothing 1 to sums, which has a row of features for each label.
+func newModel(pages []int, sums []float64) *model {
+	labels, features := len(pages), len(sums)/len(pages)
+	m := &model{labels: labels, weights: make([]float64, len(sums))}
+	allPages, totals := 0, make([]float64, labels)
+	for label, count := range pages {
+		allPages += count
+		for _, sum := range sums[label*features:][:features] {
+			totals[label] += sum
 		}
 	}
-	return m, nil
+	for _, count := range pages {
+		m.priors = append(m.priors, math.Log(float64(count+1)/float64(allPages+labels)))
+	}
+	for feature := range features {
+		for label, total := range totals {
+			m.weights[feature*labels+label] = math.Log((sums[label*features+feature] + 1) / (total + float64(features)))
+		}
+	}
+	return m
 }
 
 // sumByLabel takes one label at a time, so that its dense sum fits the
@@ -95,27 +104,10 @@ func (m *model) predict(v *vectors) (predictions []uint32) {
 	for row := range v.Label {
 		if isTest(row) {
 			index, value := v.row(row)
-			m.score(scores, index, value)
+			copy(scores, m.priors)
+			matrix.Gather(scores, m.weights, index, value)
 			predictions = append(predictions, uint32(slices.Index(scores, slices.Max(scores))))
 		}
 	}
 	return predictions
-}
-
-func (m *model) score(scores []float64, index []uint32, value []float64) {
-	copy(scores, m.priors)
-	n := len(scores)
-	// Four features at a time, to load and store each score a quarter as often.
-	for ; len(index) >= 4; index, value = index[4:], value[4:] {
-		a, b, c, d := m.feature(index[0])[:n], m.feature(index[1])[:n], m.feature(index[2])[:n], m.feature(index[3])[:n]
-		x := [4]float64(value)
-		for label := range scores {
-			scores[label] += (x[0]*a[label] + x[1]*b[label]) + (x[2]*c[label] + x[3]*d[label])
-		}
-	}
-	for i, feature := range index {
-		for label, weight := range m.feature(feature) {
-			scores[label] += value[i] * weight
-		}
-	}
 }

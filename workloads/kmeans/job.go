@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparkrepro/repro/engine"
 	"github.com/sparkrepro/repro/workloads"
+	"github.com/sparkrepro/repro/workloads/internal/matrix"
 	"github.com/sparkrepro/repro/workloads/internal/nearest"
 	"github.com/sparkrepro/repro/workloads/internal/rows"
 )
@@ -100,11 +101,13 @@ type tally struct {
 func (j *job) assign(search *nearest.Centres, points, norms []float64) tally {
 	t := tally{Sums: make([]float64, j.k*j.dims), Sizes: make([]int64, j.k)}
 	j.inChunks(search, points, func(first int, index []int64, score []float64) {
+		matrix.Scatter(t.Sums, points[first*j.dims:], j.dims, index)
+		var cost float64
 		for i, centre := range index {
-			addTo(j.row(t.Sums, int(centre)), j.row(points, first+i))
 			t.Sizes[centre]++
-			t.Cost += score[i] + norms[first+i]
+			cost += score[i] + norms[first+i]
 		}
+		t.Cost += cost
 	})
 	return t
 }

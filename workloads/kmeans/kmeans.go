@@ -24,7 +24,7 @@ var Workload = &workloads.Workload{
 		{Name: "k", Role: workloads.Algorithm, Default: "10", Min: 1, Max: 4096},
 		{Name: "iterations", Role: workloads.Algorithm, Default: "5", Min: 1, Max: 1000},
 	},
-	Shrink:           workloads.Shrink{Smoke: 2000, Quick: 100},
+	Shrink:           workloads.Shrink{Smoke: 500, Quick: 125},
 	Caches:           true,
 	PaperCachedBytes: 5_000_000_000,
 	Generate:         generate,

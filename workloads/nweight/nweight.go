@@ -23,7 +23,7 @@ var Workload = &workloads.Workload{
 		{Name: "degree", Role: workloads.Algorithm, Default: "3", Min: 2, Max: 10},
 		{Name: "max-out-edges", Role: workloads.Algorithm, Default: "30", Min: 1, Max: 1000},
 	},
-	Shrink:           workloads.Shrink{Smoke: 1000, Quick: 40},
+	Shrink:           workloads.Shrink{Smoke: 1000, Quick: 64},
 	Caches:           true,
 	PaperCachedBytes: 8_000_000_000,
 	Generate:         generate,

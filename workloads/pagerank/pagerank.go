@@ -19,7 +19,7 @@ var Workload = &workloads.Workload{
 		rows.FormatParam,
 		{Name: "iterations", Role: workloads.Algorithm, Default: "3", Min: 1, Max: 1000},
 	},
-	Shrink:           workloads.Shrink{Smoke: 100, Quick: 2},
+	Shrink:           workloads.Shrink{Smoke: 100, Quick: 5},
 	Caches:           true,
 	PaperCachedBytes: 4_000_000_000,
 	Generate:         generate,
