@@ -131,9 +131,11 @@ func Latest(parent string) (string, error) {
 	return latest, nil
 }
 
+const partialSuffix = ".partial"
+
 // WriteFile replaces a file in one step, so that a crash or a full disk leaves the old one whole.
 func WriteFile(path string, content []byte) error {
-	partial := path + ".partial"
+	partial := path + partialSuffix
 	file, err := os.Create(partial)
 	if err != nil {
 		return err

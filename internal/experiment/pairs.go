@@ -1,0 +1,141 @@
+package experiment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/yamltree"
+)
+
+// mostSearched bounds the work of pairing a claim's cells, which is their number times the experiment's.
+const mostSearched = 2_000_000
+
+// pairCells ties a claim to the cells that of and over select, each with its counterparts in against.
+func (d *Definition) pairCells(node *yamltree.Node, fields yamltree.Fields, claim *writtenClaim) error {
+	filters := map[string]record.Filter{}
+	for _, key := range []string{"of", "over", "against"} {
+		filter, err := d.readFilter(fields, key)
+		if err != nil {
+			return err
+		}
+		filters[key] = filter
+		claim.named = slices.AppendSeq(claim.named, maps.Keys(filter))
+	}
+	var selected []int
+	for i, cell := range d.cells {
+		if filters["of"].Matches(cell) && filters["over"].Matches(cell) {
+			selected = append(selected, i)
+		}
+	}
+	if err := d.checkCovered(selected, filters["of"], filters["over"]); err != nil {
+		return node.Locate(err)
+	}
+	if filters["against"] == nil {
+		for _, of := range selected {
+			claim.Pairs = append(claim.Pairs, record.Pair{Of: of})
+		}
+		return nil
+	}
+	var err error
+	claim.Pairs, err = d.pairAgainst(selected, filters["against"])
+	return fields.Get("against").Locate(err)
+}
+
+// checkCovered rejects a selection in which some value, though it occurs in the file, goes with none of the others.
+func (d *Definition) checkCovered(selected []int, filters ...record.Filter) error {
+	if len(d.cells) == 0 {
+		return fmt.Errorf("this claim needs measurements; add workload or command")
+	}
+	for _, filter := range filters {
+		for _, name := range slices.Sorted(maps.Keys(filter)) {
+			for _, value := range filter[name] {
+				if slices.ContainsFunc(selected, func(i int) bool { return d.cells[i][name] == value }) {
+					continue
+				}
+				nearest := d.cells[slices.IndexFunc(d.cells, func(cell record.Params) bool { return cell[name] == value })]
+				return fmt.Errorf("no cell has %s=%s together with the claim's other values; the nearest is %s", name, value, d.describe(nearest))
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Definition) pairAgainst(selected []int, against record.Filter) ([]record.Pair, error) {
+	targets := []record.Params{{}}
+	for _, name := range slices.Sorted(maps.Keys(against)) {
+		if len(targets)*len(against[name])*len(selected)*len(d.cells) > mostSearched {
+			return nil, fmt.Errorf("this claim compares too many cells; narrow it with over")
+		}
+		targets = cross(targets, axis{name, against[name]})
+	}
+	var pairs []record.Pair
+	for _, of := range selected {
+		for _, target := range targets {
+			counterpart, err := d.counterpart(d.cells[of], target)
+			if err != nil {
+				return nil, err
+			}
+			if counterpart != of {
+				pairs = append(pairs, record.Pair{Of: of, Against: &counterpart})
+			}
+		}
+	}
+	if len(pairs) == 0 {
+		return nil, fmt.Errorf("against names the same cells as of; name others")
+	}
+	return pairs, nil
+}
+
+// counterpart finds the cell that has the target's values and is otherwise like the given one.
+// Only what a case sets may differ besides, since a case brings its own values along.
+func (d *Definition) counterpart(cell, target record.Params) (int, error) {
+	wanted := overlay(cell, target)
+	fixed := slices.AppendSeq([]string{param.Workload, param.Call}, maps.Keys(target))
+	for _, swept := range d.space.sweep {
+		fixed = append(fixed, swept.name)
+	}
+	best, fewest, ambiguous := -1, 0, false
+	for i, candidate := range d.cells {
+		if slices.ContainsFunc(fixed, func(name string) bool { return candidate[name] != wanted[name] }) {
+			continue
+		}
+		switch count := differences(candidate, wanted); {
+		case best < 0 || count < fewest:
+			best, fewest, ambiguous = i, count, false
+		case count == fewest:
+			ambiguous = true
+		}
+	}
+	if best < 0 {
+		nearest := slices.MinFunc(d.cells, func(a, b record.Params) int { return differences(a, wanted) - differences(b, wanted) })
+		return 0, fmt.Errorf("there is no cell %s to compare with; the nearest is %s", d.describe(wanted), d.describe(nearest))
+	}
+	if ambiguous {
+		return 0, fmt.Errorf("several cells are as near to %s; name more parameters in against", d.describe(wanted))
+	}
+	return best, nil
+}
+
+func differences(a, b record.Params) int {
+	count := 0
+	for name, value := range a {
+		if b[name] != value {
+			count++
+		}
+	}
+	return count
+}
+
+func (d *Definition) describe(cell record.Params) string {
+	var parts []string
+	for _, name := range d.space.order {
+		if value, set := cell[name]; set {
+			parts = append(parts, name+": "+value)
+		}
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}

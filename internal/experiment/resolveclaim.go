@@ -1,0 +1,91 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// resolveClaim moves a claim from the cells of the file to those of the run.
+func (r *resolver) resolveClaim(written writtenClaim) record.Claim {
+	claim := written.Claim
+	claim.Pairs, claim.Binding = nil, true
+	if claim.Form == record.ClaimNotRun {
+		return claim
+	}
+	for _, pair := range written.Pairs {
+		if r.thinnedOut(pair) {
+			continue
+		}
+		moved, own := r.movePair(pair, written.named)
+		if len(moved) == 0 {
+			claim.Pairs, claim.Skip = nil, "--set removed cells that this claim is about."
+			return claim
+		}
+		claim.Pairs, claim.Binding = append(claim.Pairs, moved...), claim.Binding && own
+	}
+	if len(claim.Pairs) == 0 {
+		claim.Skip = fmt.Sprintf("The %s profile leaves out the cells that this claim is about.", r.profile)
+	} else if claim.Form == record.ClaimSpeedup {
+		claim.DirectionOnly = r.planned[*claim.Pairs[0].Against][param.Backend] == "engine" && r.Source.Paper == "offload"
+	}
+	return claim
+}
+
+// thinnedOut reports whether the profile leaves out a cell of the pair, and --set did not ask for it again.
+func (r *resolver) thinnedOut(pair record.Pair) bool {
+	for name, kept := range r.space.thinned[r.profile] {
+		for _, index := range []*int{&pair.Of, pair.Against} {
+			if index == nil {
+				continue
+			}
+			value, has := r.cells[*index][name]
+			if has && !slices.Contains(kept, value) && !(isSet(r.adjusted.overridden, name) && slices.Contains(valuesOf(r.planned, name), value)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// movePair finds the run's cells for a pair. Own is true if they have the file's own parameters.
+// Otherwise they are those where --set replaced a value that the claim takes as given.
+func (r *resolver) movePair(pair record.Pair, named []string) (moved []record.Pair, own bool) {
+	if found, ok := r.findPair(pair, nil); ok {
+		return []record.Pair{found}, true
+	}
+	replacements := []record.Params{{}}
+	for _, setting := range r.adjusted.overridden {
+		given := len(valuesOf(r.cells, setting.name)) == 1 && !slices.Contains(named, setting.name)
+		if given && setting.name != param.Workload {
+			replacements = cross(replacements, setting)
+		}
+	}
+	for _, replacement := range replacements {
+		if found, ok := r.findPair(pair, replacement); ok {
+			moved = append(moved, found)
+		}
+	}
+	return moved, false
+}
+
+func (r *resolver) findPair(pair record.Pair, replacement record.Params) (found record.Pair, ok bool) {
+	find := func(written int) (int, bool) {
+		cell := overlay(r.scale(r.cells[written], nil), nil)
+		for name, value := range replacement {
+			if _, has := cell[name]; has {
+				cell[name] = value
+			}
+		}
+		index, ok := r.index[identity(cell)]
+		return index, ok
+	}
+	if found.Of, ok = find(pair.Of); !ok || pair.Against == nil {
+		return found, ok
+	}
+	against, ok := find(*pair.Against)
+	found.Against = &against
+	return found, ok
+}

@@ -1,0 +1,142 @@
+package experiment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/suggest"
+	"github.com/sparkrepro/repro/workloads/catalog"
+)
+
+// parseSettings reads the values of --set. The workload comes first, since it decides which parameters exist.
+func parseSettings(flags []string) ([]axis, error) {
+	var settings []axis
+	for _, flag := range flags {
+		name, list, found := strings.Cut(flag, "=")
+		setting := axis{name: strings.TrimSpace(name)}
+		for value := range strings.SplitSeq(list, ",") {
+			setting.values = append(setting.values, strings.TrimSpace(value))
+		}
+		switch {
+		case !found || setting.name == "" || slices.Contains(setting.values, ""):
+			return nil, fmt.Errorf("--set %s: write KEY=VALUE or KEY=A,B, such as --set method=dynamic", flag)
+		case isSet(settings, setting.name):
+			return nil, fmt.Errorf("--set %s: %s is set twice; to sweep it, write --set %[2]s=A,B", flag, setting.name)
+		case setting.name == param.Workload:
+			settings = slices.Insert(settings, 0, setting)
+		default:
+			settings = append(settings, setting)
+		}
+	}
+	return settings, nil
+}
+
+func isSet(settings []axis, name string) bool {
+	return slices.ContainsFunc(settings, func(setting axis) bool { return setting.name == name })
+}
+
+// adjusted is a file's space after the profile's thinning and --set.
+type adjusted struct {
+	space
+	// applied are the settings that this experiment has a parameter for, in their one spelling.
+	applied []axis
+	// overridden are those of them that replace a value, rather than select among cases.
+	overridden []axis
+	// emptied says which setting matched none of the cases, if one did.
+	emptied error
+}
+
+func (s *space) adjust(profile Profile, settings []axis) (adjusted, error) {
+	a := adjusted{space: *s}
+	a.params, a.sweep, a.order = maps.Clone(s.params), slices.Clone(s.sweep), slices.Clone(s.order)
+	for i, swept := range a.sweep {
+		if kept := s.thinned[profile][swept.name]; kept != nil {
+			a.sweep[i].values = kept
+		}
+	}
+	for _, setting := range settings {
+		if a.checkName(setting.name) != nil {
+			continue
+		}
+		if err := a.apply(setting); err != nil {
+			return a, fmt.Errorf("--set %s: %w", setting, err)
+		}
+	}
+	return a, nil
+}
+
+func (a axis) String() string { return a.name + "=" + strings.Join(a.values, ",") }
+
+func (a *adjusted) apply(typed axis) error {
+	setting := axis{name: typed.name}
+	for _, text := range typed.values {
+		value, err := a.spell(typed.name, text)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(setting.values, value) {
+			setting.values = append(setting.values, value)
+		}
+	}
+	a.applied = append(a.applied, setting)
+	if setting.name == param.Workload && len(a.specs) > 0 {
+		a.specs = nil
+		for _, name := range setting.values {
+			a.specs = append(a.specs, param.Of(catalog.Find(name)))
+		}
+	}
+	if !a.selectCases(setting) {
+		a.override(setting)
+	}
+	return nil
+}
+
+// selectCases keeps the cases with the setting's values, and reports false if the cases do not differ in it.
+func (a *adjusted) selectCases(setting axis) bool {
+	var offered []string
+	var kept []record.Params
+	for _, one := range a.cases {
+		value, has := a.valueIn(one, setting.name)
+		if has && !slices.Contains(offered, value) {
+			offered = append(offered, value)
+		}
+		if has && slices.Contains(setting.values, value) {
+			kept = append(kept, one)
+		}
+	}
+	if len(offered) < 2 {
+		return false
+	}
+	if a.cases = kept; len(kept) == 0 {
+		a.runs = false
+		a.emptied = fmt.Errorf("--set %s selects among the cases, and none has that value: %w", setting, suggest.Unknown(setting.name, setting.values[0], offered))
+	}
+	return true
+}
+
+// valueIn returns a parameter's value in a case, if any case sets it.
+func (a *adjusted) valueIn(one record.Params, name string) (string, bool) {
+	if len(valuesOf(a.cases, name)) == 0 {
+		return "", false
+	}
+	cell := overlay(a.params, one)
+	if len(a.specs) > 0 && cell[param.Workload] != "" {
+		cell = withDefaults(cell)[0]
+	}
+	value, has := cell[name]
+	return value, has
+}
+
+// override sweeps the setting's values, which replaces whatever params or a case gave.
+func (a *adjusted) override(setting axis) {
+	a.overridden = append(a.overridden, setting)
+	if i := slices.IndexFunc(a.sweep, func(swept axis) bool { return swept.name == setting.name }); i >= 0 {
+		a.sweep[i] = setting
+		return
+	}
+	a.sweep, a.order = append(a.sweep, setting), append(a.order, setting.name)
+}

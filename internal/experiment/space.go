@@ -1,0 +1,176 @@
+package experiment
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/suggest"
+	"github.com/sparkrepro/repro/workloads/catalog"
+)
+
+const mostCells = 10_000
+
+// axis is a parameter with one value, or with several to sweep.
+type axis struct {
+	name   string
+	values []string
+}
+
+// space is the parameter sets of an experiment: params, under each case, crossed with the sweep.
+type space struct {
+	// runs is false in a table of facts, which has no cells.
+	runs bool
+	// specs are the parameters of each workload that the file uses. It is empty for a command.
+	specs  []param.Specs
+	params record.Params
+	cases  []record.Params
+	sweep  []axis
+	// order lists the parameters of cases and sweep as the file does.
+	order []string
+	// thinned holds the values that a smaller profile keeps of the sweep.
+	thinned map[Profile]record.Filter
+}
+
+// names lists every parameter that a cell can have.
+func (s *space) names() []string {
+	names := slices.Concat(s.order, slices.Collect(maps.Keys(s.params)))
+	for _, specs := range s.specs {
+		names = append(names, specs.Names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// spell checks a value against each workload that has the parameter, and returns its one spelling.
+func (s *space) spell(name, text string) (value string, err error) {
+	value = text
+	for _, specs := range s.specs {
+		if spec, has := specs.Find(name); has {
+			if value, err = spec.Parse(text); err != nil {
+				return "", err
+			}
+		}
+	}
+	return value, nil
+}
+
+// checkName rejects a parameter that no cell can have.
+func (s *space) checkName(name string) error {
+	if names := s.names(); !slices.Contains(names, name) {
+		return suggest.Unknown("parameter", name, names)
+	}
+	return nil
+}
+
+// expand returns the cells with their defaults filled in. A parameter that a cell's workload lacks is left out of it.
+func (s *space) expand() ([]record.Params, error) {
+	if !s.runs {
+		return nil, nil
+	}
+	cells := []record.Params{s.params}
+	if len(s.cases) > 0 {
+		cells = nil
+		for _, one := range s.cases {
+			cells = append(cells, overlay(s.params, one))
+		}
+	}
+	for _, axis := range s.sweep {
+		if len(cells)*len(axis.values) > mostCells {
+			return nil, fmt.Errorf("the sweep makes over %d cells, which is the limit; thin it, or split the experiment", mostCells)
+		}
+		cells = cross(cells, axis)
+	}
+	if len(s.specs) == 0 {
+		return cells, nil
+	}
+	var complete []record.Params
+	for _, cell := range cells {
+		complete = append(complete, withDefaults(cell)...)
+	}
+	return distinct(complete), nil
+}
+
+func cross(cells []record.Params, axis axis) []record.Params {
+	var crossed []record.Params
+	for _, cell := range cells {
+		for _, value := range axis.values {
+			crossed = append(crossed, overlay(cell, record.Params{axis.name: value}))
+		}
+	}
+	return crossed
+}
+
+// withDefaults returns one cell, or one for each call if the workload makes several and none was picked.
+func withDefaults(given record.Params) []record.Params {
+	workload := catalog.Find(given[param.Workload])
+	cell := record.Params{}
+	for _, spec := range param.Of(workload) {
+		cell[spec.Name] = spec.Default
+		if value, set := given[spec.Name]; set {
+			cell[spec.Name] = value
+		}
+	}
+	if _, picked := given[param.Call]; picked || workload.Calls == 0 {
+		return []record.Params{cell}
+	}
+	calls := axis{name: param.Call}
+	for call := range workload.Calls {
+		calls.values = append(calls.values, strconv.Itoa(call+1))
+	}
+	return cross([]record.Params{cell}, calls)
+}
+
+func overlay(base, top record.Params) record.Params {
+	merged := record.Params{}
+	maps.Copy(merged, base)
+	maps.Copy(merged, top)
+	return merged
+}
+
+// identity is equal for equal parameter sets, since maps print in key order.
+func identity(params record.Params) string { return fmt.Sprintf("%q", map[string]string(params)) }
+
+func distinct(cells []record.Params) []record.Params {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(cells, func(cell record.Params) bool {
+		id := identity(cell)
+		repeated := seen[id]
+		seen[id] = true
+		return repeated
+	})
+}
+
+// valuesOf lists the values that a parameter takes in the cells, in order.
+func valuesOf(cells []record.Params, name string) []string {
+	var values []string
+	seen := map[string]bool{}
+	for _, cell := range cells {
+		if value, set := cell[name]; set && !seen[value] {
+			values, seen[value] = append(values, value), true
+		}
+	}
+	return values
+}
+
+// varied picks the fewest of the names, in their order, that tell the cells apart.
+// A size that merely follows from the workload is left out.
+func varied(cells []record.Params, names []string) []string {
+	var chosen []string
+	labels := make([]string, len(cells))
+	groups := 1
+	for _, name := range names {
+		split := map[string]bool{}
+		for i, cell := range cells {
+			labels[i] += strconv.Quote(cell[name])
+			split[labels[i]] = true
+		}
+		if len(split) > groups {
+			chosen, groups = append(chosen, name), len(split)
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,69 @@
+package param
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/suggest"
+	"github.com/sparkrepro/repro/workloads"
+	"github.com/sparkrepro/repro/workloads/catalog"
+)
+
+// Check says why this build cannot run a cell, if it cannot.
+func Check(cell record.Params) error {
+	if _, err := WorkloadSpec().Parse(cell[Workload]); err != nil {
+		return err
+	}
+	workload := catalog.Find(cell[Workload])
+	specs := Of(workload)
+	for name, value := range cell {
+		spec, known := specs.Find(name)
+		if !known {
+			return fmt.Errorf("%s: %w", workload.Name, suggest.Unknown("parameter", name, specs.Names()))
+		}
+		if _, err := spec.Parse(value); err != nil {
+			return err
+		}
+	}
+	if workload.Validate == nil {
+		return nil
+	}
+	return workload.Validate(workloads.Args(WithDefaults(cell)))
+}
+
+// WithDefaults adds the parameters that a cell of a known workload leaves out.
+func WithDefaults(cell record.Params) record.Params {
+	complete := record.Params{}
+	for _, spec := range Of(catalog.Find(cell[Workload])) {
+		complete[spec.Name] = spec.Default
+	}
+	maps.Copy(complete, cell)
+	return complete
+}
+
+// Keep returns the parameters of a known workload's cell that have the given role or an earlier one.
+func Keep(cell record.Params, last workloads.Role) record.Params {
+	kept := record.Params{}
+	for _, spec := range Of(catalog.Find(cell[Workload])) {
+		if value, set := cell[spec.Name]; set && spec.Role <= last {
+			kept[spec.Name] = value
+		}
+	}
+	return kept
+}
+
+// Stated leaves out the defaults of a known workload's cell, so that an older worker can take a cell
+// which does not use the parameters that it lacks. Sizes and tasks stay, since their defaults move.
+func Stated(cell record.Params) record.Params {
+	stated := maps.Clone(cell)
+	for _, spec := range Of(catalog.Find(cell[Workload])) {
+		if stated[spec.Name] == spec.Default && !spec.Scaled && !slices.Contains(alwaysStated, spec.Name) {
+			delete(stated, spec.Name)
+		}
+	}
+	return stated
+}
+
+var alwaysStated = []string{Method, Memory, Tasks, "device"}
