@@ -14,7 +14,9 @@ import (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// run
-		// list
+		listCommand(),
+		cleanCommand(),
+		workerCommand(),
 
 		// report
 
@@ -76,4 +78,12 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 func outputFormat(c *cli.Context) table.Format {
 	format, _ := table.ParseFormat(c.String("format"))
 	return format
+}
+
+// printResult prints a result that is one table, or as JSON one document.
+func printResult(c *cli.Context, document any, rows table.Table) error {
+	if outputFormat(c) == table.JSON {
+		return table.WriteJSON(c.App.Writer, document)
+	}
+	return rows.Write(c.App.Writer, outputFormat(c))
 }

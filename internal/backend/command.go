@@ -1,0 +1,104 @@
+package backend
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/experiment"
+	"github.com/sparkrepro/repro/internal/process"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/textfile"
+)
+
+// Command measures any program. The zero value runs it in the working folder.
+type Command struct {
+	Dir string
+
+	// built is the last build that ran. Builds may overwrite each other's output, so only that one counts.
+	built    []string
+	buildErr error
+}
+
+// Prepare runs the task's build, unless it was the last to run.
+func (c *Command) Prepare(ctx context.Context, task Task) error {
+	if task.Build == nil {
+		return nil
+	}
+	if build := experiment.Expand(task.Build, task.Params); !slices.Equal(build, c.built) {
+		_, c.buildErr = c.run(ctx, "the build", process.Spec{Args: build, Timeout: preparation(task)})
+		c.built = build
+	}
+	return c.buildErr
+}
+
+// Measure times the program, and takes the Go benchmark lines that it prints as further rows.
+func (c *Command) Measure(ctx context.Context, task Task, round int) (record.Sample, error) {
+	if err := c.Prepare(ctx, task); err != nil {
+		return record.Sample{}, err
+	}
+	result, err := c.run(ctx, "the command", process.Spec{Args: experiment.Expand(task.Command, task.Params), Timeout: task.Timeout})
+	if err != nil {
+		return record.Sample{}, err
+	}
+	sample := record.Sample{Cell: task.Name, Round: round, Status: record.OK, Rows: []record.Row{{
+		Metrics: map[string]float64{record.Seconds: result.Wall.Seconds(), record.CPUSeconds: result.CPU.Seconds()},
+	}}}
+	return sample, addPrinted(&sample, result)
+}
+
+func (c *Command) run(ctx context.Context, who string, spec process.Spec) (process.Result, error) {
+	spec.Dir = c.Dir
+	result, err := process.Run(ctx, spec)
+	if errors.Is(err, exec.ErrNotFound) {
+		return result, fmt.Errorf("%s: %w; install it, or give its path, such as ./%s", who, err, spec.Args[0])
+	}
+	if err != nil && result.Log == "" {
+		result.Log = process.LastLines(result.Stdout)
+	}
+	if err != nil {
+		return result, withLog(who, err, result.Log)
+	}
+	return result, nil
+}
+
+func addPrinted(sample *record.Sample, result process.Result) error {
+	if !bytes.Contains(result.Stdout, []byte("Benchmark")) {
+		return nil
+	}
+	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(result.Stdout)))
+	if err != nil {
+		return err
+	}
+	file := benchfile.Parse("output", string(text))
+	if len(file.Failed) > 0 {
+		return fmt.Errorf("the command printed that these failed: %s", strings.Join(file.Failed, ", "))
+	}
+	if result.Truncated && len(file.Results) > 0 {
+		return errors.New("the command printed too much for all its benchmark lines to be read; send the rest to a file")
+	}
+	sample.Rows = append(sample.Rows, printedRows(file)...)
+	sample.Better = map[string]string{}
+	for _, row := range sample.Rows[1:] {
+		for name := range row.Metrics {
+			unit := file.Unit(name)
+			if better := directions[unit.Better]; better != "" {
+				sample.Better[name] = better
+			}
+			// The process's own times are never exact, whatever the program says of its units.
+			if _, timed := sample.Rows[0].Metrics[name]; unit.Exact && !timed && !slices.Contains(sample.Exact, name) {
+				sample.Exact = append(sample.Exact, name)
+			}
+		}
+	}
+	slices.Sort(sample.Exact)
+	return nil
+}
+
+var directions = map[benchfile.Direction]string{benchfile.Lower: "lower", benchfile.Higher: "higher"}

@@ -1,0 +1,111 @@
+package backend
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/worker"
+	"github.com/sparkrepro/repro/workloads"
+)
+
+// verified is what every sample of one job on one input is held to. It is stored beside the input.
+type verified struct {
+	Answer record.Answer `json:"answer"`
+	Sizing worker.Sizing `json:"sizing"`
+
+	input string
+	err   error
+}
+
+// preparation is the time limit of the generator and of the single-threaded check, which may far outlast a sample.
+func preparation(task Task) time.Duration { return max(5*task.Timeout, time.Hour) }
+
+// key includes the binary, so that a changed generator or job never meets an old input or answer.
+func (e *Engine) key(params record.Params) string {
+	hash := sha256.Sum256(fmt.Appendf(nil, "%s %q", e.Digest, params))
+	return fmt.Sprintf("%s-%x", params[param.Workload], hash[:10])
+}
+
+func (e *Engine) reference(ctx context.Context, task Task) (verified, error) {
+	job := param.Stated(param.Keep(task.Params, workloads.Algorithm))
+	key := e.key(job)
+	found, known := e.references[key]
+	if !known {
+		found, found.err = e.verify(ctx, task, job, key)
+		e.references[key] = found
+	}
+	return found, found.err
+}
+
+func (e *Engine) verify(ctx context.Context, task Task, job record.Params, key string) (verified, error) {
+	input, err := e.generate(ctx, task, param.Keep(job, workloads.Input))
+	if err != nil {
+		return verified{}, fmt.Errorf("generating the input: %w", err)
+	}
+	found := verified{input: input}
+	path := filepath.Join(filepath.Dir(input), key+".json")
+	if stored, err := os.ReadFile(path); err == nil && json.Unmarshal(stored, &found) == nil {
+		return found, nil
+	}
+	reply, err := e.ask(ctx, worker.Request{Action: worker.Verify, Params: job, Input: input}, preparation(task))
+	if err != nil {
+		return verified{}, err
+	}
+	found.Answer, found.Sizing = reply.Sample.Answer, reply.Sizing
+	if encoded, err := json.Marshal(found); err == nil {
+		_ = record.WriteFile(path, encoded) // Without it, the next run checks again.
+	}
+	return found, nil
+}
+
+// generate fills a scratch folder and then moves it into place, so that an input is whole or absent.
+func (e *Engine) generate(ctx context.Context, task Task, params record.Params) (string, error) {
+	home, err := e.dir.Input(e.key(params))
+	if err != nil {
+		return "", err
+	}
+	input := filepath.Join(home, "files")
+	if isDir(input) {
+		return input, nil
+	}
+	partial, err := os.MkdirTemp(e.dir.Scratch, "input-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(partial)
+	if _, err := e.ask(ctx, worker.Request{Action: worker.Generate, Params: params, Input: partial}, preparation(task)); err != nil {
+		return "", err
+	}
+	if err := flush(partial); err != nil {
+		return "", err
+	}
+	if err := os.Rename(partial, input); err != nil && !isDir(input) { // Another run may have been quicker.
+		return "", err
+	}
+	return input, nil
+}
+
+// flush keeps the kernel from writing a new input out during the first samples.
+func flush(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for i := 0; i < len(entries) && err == nil; i++ {
+		var file *os.File
+		if file, err = os.Open(filepath.Join(dir, entries[i].Name())); err == nil {
+			err = file.Sync()
+			file.Close()
+		}
+	}
+	return err
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,34 @@
+package runner
+
+import (
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// commit is set by the Makefile, for builds in which Go's own stamp is switched off. It may end in -dirty.
+var commit string
+
+func thisBuild(digest string) record.Build {
+	build := record.Build{Go: runtime.Version(), Digest: digest}
+	build.Commit, build.Modified = Commit()
+	return build
+}
+
+// Commit returns the commit that this binary was built from, or "", and whether the tree had changes.
+func Commit() (hash string, modified bool) {
+	hash, modified = strings.CutSuffix(commit, "-dirty")
+	if info, ok := debug.ReadBuildInfo(); ok && hash == "" {
+		for _, setting := range info.Settings {
+			switch setting.Key {
+			case "vcs.revision":
+				hash = setting.Value
+			case "vcs.modified":
+				modified = setting.Value == "true"
+			}
+		}
+	}
+	return hash, modified
+}

@@ -1,0 +1,57 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/suggest"
+)
+
+// checkResumable refuses to mix samples of different things. Titles, figures and claims may change.
+func checkResumable(stored *record.Run, next record.Manifest) error {
+	const fix = "repeat the first command with --resume added, or start a new run"
+	was := stored.Manifest
+	switch {
+	case was.Build.Digest != next.Build.Digest:
+		return errors.New("another build of repro started it; use that binary, or start a new run")
+	case was.Host.CPU != next.Host.CPU:
+		return fmt.Errorf("it started on another CPU (%s); finish it there, or start a new run", was.Host.CPU)
+	case was.Profile != next.Profile:
+		return fmt.Errorf("its profile is %s and not %s; %s", was.Profile, next.Profile, fix)
+	case was.Count > next.Count:
+		return fmt.Errorf("it takes %d samples a cell and not %d; %s", was.Count, next.Count, fix)
+	}
+	planned := map[string]backend.Task{}
+	for _, task := range backend.Tasks(next.Experiments) {
+		planned[task.Name] = task
+	}
+	before := backend.Tasks(was.Experiments)
+	for _, task := range before {
+		now, kept := planned[task.Name]
+		if !kept {
+			return fmt.Errorf("it measures %s, where this command has %s; %s", task.Name, suggest.Nearest(task.Name, slices.Sorted(maps.Keys(planned))), fix)
+		}
+		if !maps.Equal(now.Params, task.Params) || !slices.Equal(now.Command, task.Command) || !slices.Equal(now.Build, task.Build) {
+			return fmt.Errorf("the definition of %s has changed; %s", task.Name, fix)
+		}
+	}
+	if len(planned) > len(before) {
+		return fmt.Errorf("it has %d cells and not %d; %s", len(before), len(planned), fix)
+	}
+	return nil
+}
+
+// resumed keeps the start of the run, and takes the definitions as they are now.
+func resumed(was, next record.Manifest) record.Manifest {
+	was.Experiments, was.Count = next.Experiments, next.Count
+	for _, warning := range next.Warnings {
+		if !slices.Contains(was.Warnings, warning) {
+			was.Warnings = append(was.Warnings, warning)
+		}
+	}
+	return was
+}

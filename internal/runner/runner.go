@@ -1,0 +1,107 @@
+// Package runner measures the cells of resolved experiments in a fair order, into a run folder.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/cachedir"
+	"github.com/sparkrepro/repro/internal/experiment"
+	"github.com/sparkrepro/repro/internal/probe"
+	"github.com/sparkrepro/repro/internal/progress"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// Options say what to run and where to.
+type Options struct {
+	Experiments []record.Experiment
+	Profile     experiment.Profile
+	Count       int
+	// Out is the run folder. Empty means a new one under record.DefaultParent, or with Resume the latest.
+	Out    string
+	Resume bool
+	// Log takes progress and warnings.
+	Log io.Writer
+}
+
+// orderSeed is fixed, so that two runs of one plan measure in the same order.
+const orderSeed = 1
+
+// Run measures every cell Count times. If it returns no run, nothing was measured. If it returns a run
+// and an error, it stopped early, and the folder holds every sample that finished.
+func Run(ctx context.Context, options Options) (*record.Run, error) {
+	dir, err := cachedir.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err := dir.Close(); err != nil {
+			progress.Say(options.Log, "warning: cannot tidy the cache folder: %v", err)
+		}
+	}()
+	binary, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	engine, err := backend.NewEngine(binary, dir)
+	if err != nil {
+		return nil, err
+	}
+	manifest := newManifest(options, engine.Digest, dir)
+	writer, err := openFolder(options, manifest)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range manifest.Warnings {
+		progress.Say(options.Log, "warning: %s", warning)
+	}
+	s := session{writer: writer, engine: engine, command: &backend.Command{}, log: options.Log}
+	stopSeries, err := startSeries(writer)
+	if err == nil {
+		err = errors.Join(s.measureAll(ctx), stopSeries())
+	}
+	return &writer.Run, errors.Join(err, writer.Close())
+}
+
+func newManifest(options Options, digest string, dir *cachedir.Dir) record.Manifest {
+	manifest := record.Manifest{
+		Started: time.Now().UTC().Truncate(time.Millisecond), Build: thisBuild(digest), Profile: string(options.Profile),
+		Count: options.Count, OrderSeed: orderSeed, Host: probe.Host(dir.Scratch), Experiments: options.Experiments,
+	}
+	manifest.Warnings = probe.Warnings(manifest.Host)
+	if dir.Shared {
+		manifest.Warnings = append(manifest.Warnings, "Another repro run was measuring on this machine, so the timings of both suffer.")
+	}
+	return manifest
+}
+
+func openFolder(options Options, manifest record.Manifest) (writer *record.Writer, err error) {
+	out := options.Out
+	switch {
+	case out == "" && options.Resume:
+		out, err = record.Latest(record.DefaultParent)
+	case out == "":
+		out, err = record.NewDir(record.DefaultParent, manifest.Started)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !options.Resume || !record.IsRun(out) {
+		return record.Create(out, manifest)
+	}
+	if writer, err = record.Reopen(out); err != nil {
+		return nil, err
+	}
+	if err := checkResumable(&writer.Run, manifest); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot resume %s: %w", out, err), writer.Close())
+	}
+	if err := writer.SetManifest(resumed(writer.Manifest, manifest)); err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return writer, nil
+}

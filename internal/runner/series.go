@@ -1,0 +1,56 @@
+package runner
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/sparkrepro/repro/internal/probe"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+const seriesEvery = time.Second
+
+// startSeries records the host's time series until stop is called.
+func startSeries(writer *record.Writer) (stop func() error, err error) {
+	return watchInto(writer, record.HostFile, probe.Watch)
+}
+
+func watchInto(writer *record.Writer, name string, watch func(io.Writer, time.Duration) func() error) (stop func() error, err error) {
+	file, err := os.OpenFile(filepath.Join(writer.Dir, name), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	if err != nil {
+		return nil, err
+	}
+	end, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	stopWatch := watch(&runClock{out: file, offset: time.Since(writer.Manifest.Started).Seconds(), hasHeader: end > 0}, seriesEvery)
+	return func() error { return errors.Join(stopWatch(), file.Close()) }, nil
+}
+
+// runClock shifts the first column of whole CSV rows to the run's clock, so that a resumed run continues its series.
+type runClock struct {
+	out       io.Writer
+	offset    float64
+	hasHeader bool
+}
+
+func (c *runClock) Write(rows []byte) (int, error) {
+	var shifted []byte
+	for row := range bytes.Lines(rows) {
+		first, rest, _ := bytes.Cut(row, []byte(","))
+		if seconds, err := strconv.ParseFloat(string(first), 64); err == nil {
+			shifted = fmt.Appendf(shifted, "%.3f,%s", seconds+c.offset, rest)
+		} else if !c.hasHeader {
+			shifted, c.hasHeader = append(shifted, row...), true
+		}
+	}
+	_, err := c.out.Write(shifted)
+	return len(rows), err
+}

@@ -1,0 +1,127 @@
+package runner
+
+import (
+	"context"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/progress"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// session takes the samples that a run folder still lacks.
+type session struct {
+	writer          *record.Writer
+	engine, command backend.Backend
+	log             io.Writer
+}
+
+// slot is one sample to take.
+type slot struct {
+	task  *backend.Task
+	round int
+}
+
+// schedule measures every task once in each round, in an order of the round's own.
+// So a machine that drifts treats all alike, and the samples of a round form pairs.
+func schedule(tasks []backend.Task, count int, seed uint64) []slot {
+	var slots []slot
+	for round := 1; round <= count; round++ {
+		for _, i := range rand.New(rand.NewPCG(seed, uint64(round))).Perm(len(tasks)) {
+			slots = append(slots, slot{&tasks[i], round})
+		}
+	}
+	return slots
+}
+
+// settles reports whether a slot needs no sample after this one. A cell that failed or cannot run is not tried again.
+func settles(sample record.Sample, s slot) bool {
+	return sample.Cell == s.task.Name && (sample.Round == s.round || sample.Status != record.OK)
+}
+
+func (s *session) backend(task backend.Task) backend.Backend {
+	if task.Command != nil {
+		return s.command
+	}
+	return s.engine
+}
+
+func (s *session) measureAll(ctx context.Context) error {
+	manifest := s.writer.Manifest
+	tasks := backend.Tasks(manifest.Experiments)
+	pending := schedule(tasks, manifest.Count, manifest.OrderSeed)
+	total, stored := len(pending), s.writer.ByCell()
+	pending = slices.DeleteFunc(pending, func(next slot) bool {
+		return slices.ContainsFunc(stored[next.task.Name], func(sample record.Sample) bool { return settles(sample, next) })
+	})
+	if len(pending) == 0 {
+		return nil
+	}
+	progress.Say(s.log, "measuring %d samples of %d cells at the %s profile, into %s", len(pending), len(tasks), manifest.Profile, s.writer.Dir)
+	s.announceEstimate(ctx, pending)
+	if err := s.prepare(ctx, pending); err != nil {
+		return err
+	}
+	return s.measure(ctx, pending, total)
+}
+
+// prepare comes before all samples, so that none shares the machine with a generator's aftermath.
+// A backend remembers its errors, so they are recorded when their cell's turn comes.
+func (s *session) prepare(ctx context.Context, pending []slot) error {
+	said := false
+	for _, next := range pending {
+		if next.task.Command != nil {
+			continue // A build counts only until the next, so it runs with its sample.
+		}
+		if !said {
+			progress.Say(s.log, "generating inputs and checking answers")
+			said = true
+		}
+		if _ = s.engine.Prepare(ctx, *next.task); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (s *session) measure(ctx context.Context, pending []slot, total int) error {
+	meter := progress.Start(s.log, total)
+	defer meter.Stop()
+	pace := newPace(pending)
+	notRun := map[string]bool{}
+	defer func() {
+		for _, reason := range slices.Sorted(maps.Keys(notRun)) {
+			meter.Say("not run: %s", reason)
+		}
+	}()
+	for len(pending) > 0 {
+		next, start := pending[0], time.Now()
+		sample, err := s.backend(*next.task).Measure(ctx, *next.task, next.round)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		pending = pending[1:]
+		pace.finish(next.task.Name, time.Since(start))
+		if err != nil {
+			sample = backend.Unmeasured(*next.task, next.round, err)
+			pending = slices.DeleteFunc(pending, func(later slot) bool { return settles(sample, later) })
+			pace.abandon(next.task.Name)
+		}
+		sample.At = start.Sub(s.writer.Manifest.Started).Round(time.Millisecond).Seconds()
+		if err := s.writer.Append(sample); err != nil {
+			return err
+		}
+		switch sample.Status {
+		case record.Failed:
+			meter.Say("%s failed: %v", next.task.Name, err)
+		case record.NotRun:
+			notRun[sample.Reason] = true
+		}
+		meter.Advance(total-len(pending), pace.left())
+	}
+	return nil
+}
