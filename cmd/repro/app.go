@@ -18,9 +18,9 @@ func commands() []*cli.Command {
 		cleanCommand(),
 		workerCommand(),
 
-		// report
+		reportCommand(),
 
-		// doctor
+		doctorCommand(),
 
 		// compare
 

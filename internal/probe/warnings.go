@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/units"
 )
 
 const (
@@ -75,4 +74,4 @@ func remote(fileSystem string) bool {
 		func(prefix string) bool { return strings.HasPrefix(fileSystem, prefix) })
 }
 
-func size(n int64) string { return humanize.Bytes(uint64(n)) }
+func size(n int64) string { return units.Bytes(float64(n)) }

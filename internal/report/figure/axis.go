@@ -15,6 +15,14 @@ type Axis struct {
 	// Names makes an X axis a row of categories, at X = 0, 1, 2 and so on.
 	// A name may have several lines.
 	Names []string
+	// Ticks replace the round ticks of a numeric X axis, and must ascend.
+	Ticks []Tick
+}
+
+// A Tick is a labelled place on an axis. Its label may have several lines.
+type Tick struct {
+	At    float64
+	Label string
 }
 
 func (a Axis) format(v float64) string {
@@ -105,10 +113,27 @@ func logScale(low, high float64, ticks int) scale {
 	return s
 }
 
-func (a Axis) tickLabels(s scale) []string {
-	labels := make([]string, len(s.ticks))
-	for i, v := range s.ticks {
-		labels[i] = a.format(v)
+// span covers values and no more, for an axis with ticks of its own.
+func (a Axis) span(values []float64) scale {
+	if len(values) == 0 || slices.Min(values) == slices.Max(values) {
+		return a.scale(values, 2)
 	}
-	return labels
+	return scale{low: slices.Min(values), high: slices.Max(values), log: a.Log}
 }
+
+func (a Axis) ticks(s scale) []Tick {
+	if len(a.Ticks) > 0 {
+		return slices.DeleteFunc(slices.Clone(a.Ticks), func(t Tick) bool { return !(s.low <= t.At && t.At <= s.high) })
+	}
+	ticks := make([]Tick, len(s.ticks))
+	for i, v := range s.ticks {
+		ticks[i] = Tick{v, a.format(v)}
+	}
+	return ticks
+}
+
+// widestTick bounds the room that a tick's label can take.
+const widestTick = 90.0
+
+func (t Tick) lines() []string { return small.wrap(t.Label, widestTick) }
+func (t Tick) width() float64  { return small.widest(t.lines()) }

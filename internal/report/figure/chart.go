@@ -37,7 +37,8 @@ type Chart struct {
 	Note    string // small print under the panels
 	Kind    Kind
 	Panels  []Panel
-	SharedY bool // one Y range for all panels
+	SharedX bool // one X range for all panels
+	SharedY bool
 }
 
 // A Panel is one pair of axes.
@@ -100,12 +101,14 @@ func (ch Chart) drawRow(c *canvas, row []Panel, columns int, looks map[string]lo
 	}
 	bottom := c.y
 	for i, p := range row {
-		ranged := []Panel{p}
-		if ch.SharedY {
-			ranged = ch.Panels
+		ranged := func(shared bool) []Panel {
+			if shared {
+				return ch.Panels
+			}
+			return []Panel{p}
 		}
 		area := box{x: margin + float64(i)*(width+panelGap), y: c.y, w: width, h: head}
-		f := newFrame(c, ch.Kind, p, area, yValues(ch.Kind, ranged))
+		f := newFrame(c, ch.Kind, p, area, xValues(ranged(ch.SharedX)), yValues(ch.Kind, ranged(ch.SharedY)))
 		bottom = max(bottom, f.draw(looks))
 	}
 	c.y = bottom + 10
@@ -122,7 +125,7 @@ func (ch Chart) columns(width float64) int {
 		if len(p.X.Names) == 0 {
 			need = max(need, 300)
 		}
-		need = max(need, 50+slot*float64(len(p.X.Names)))
+		need = max(need, 50+slot*float64(len(p.X.Names)+len(p.X.Ticks)))
 	}
 	panels := float64(max(1, len(ch.Panels)))
 	rows := math.Ceil(panels / max(1, math.Floor((width+panelGap)/(need+panelGap))))

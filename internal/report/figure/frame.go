@@ -7,11 +7,10 @@ import (
 )
 
 const (
-	plotHeight     = 190.0
-	headroom       = 16.0 // above the plot, for a bar's value
-	labelledMarks  = 6    // further marks get only their rule
-	longestTurned  = 130.0
-	widestTickText = 90.0
+	plotHeight    = 190.0
+	headroom      = 16.0 // above the plot, for a bar's value
+	labelledMarks = 6    // further marks get only their rule
+	longestTurned = 130.0
 )
 
 // A frame is a panel that has been given its place and its scales.
@@ -29,31 +28,40 @@ func headHeight(p Panel, width float64) float64 {
 		float64(len(small.wrap(p.Y.Label, width))+min(len(p.Marks), labelledMarks))*small.leading() + headroom
 }
 
-func newFrame(c *canvas, kind Kind, p Panel, head box, yValues []float64) *frame {
+func newFrame(c *canvas, kind Kind, p Panel, head box, xValues, yValues []float64) *frame {
 	f := &frame{canvas: c, Panel: p, kind: kind, head: head, ys: p.Y.scale(yValues, 5)}
-	left := min(small.widest(p.Y.tickLabels(f.ys)), widestTickText) + 7
+	left := 7.0
+	for _, tick := range p.Y.ticks(f.ys) {
+		left = max(left, tick.width()+7)
+	}
 	f.plot = box{head.x + left, head.bottom(), head.w - left, plotHeight}
 	f.ys.from, f.ys.to = f.plot.bottom(), f.plot.y
-	if n := len(p.X.Names); n > 0 {
+	inset := 0.0
+	switch n := len(p.X.Names); {
+	case n > 0:
 		f.xs = scale{low: -0.5, high: float64(n) - 0.5}
-	} else {
-		f.xs = p.X.scale(xValues(p), max(3, int(f.plot.w/70)))
-		labels := p.X.tickLabels(f.xs)
-		f.plot.w -= min(small.width(labels[len(labels)-1]), widestTickText) / 2
+	case len(p.X.Ticks) > 0:
+		f.xs, inset = p.X.span(xValues), max(14, p.X.Ticks[len(p.X.Ticks)-1].width()/2)
+	default:
+		f.xs = p.X.scale(xValues, max(4, int(f.plot.w/60)))
+		ticks := p.X.ticks(f.xs)
+		f.plot.w -= ticks[len(ticks)-1].width() / 2
 	}
-	f.xs.from, f.xs.to = f.plot.x, f.plot.right()
+	f.xs.from, f.xs.to = f.plot.x+inset, f.plot.right()-inset
 	return f
 }
 
-func xValues(p Panel) []float64 {
+func xValues(panels []Panel) []float64 {
 	var values []float64
-	for _, s := range p.Series {
-		for _, point := range s.Points {
-			values = append(values, point.X)
+	for _, p := range panels {
+		for _, s := range p.Series {
+			for _, point := range s.Points {
+				values = append(values, point.X)
+			}
 		}
-	}
-	for _, m := range p.Marks {
-		values = append(values, m.X)
+		for _, m := range p.Marks {
+			values = append(values, m.X)
+		}
 	}
 	return values
 }
@@ -135,10 +143,10 @@ func (f *frame) drawEmpty(reason string) float64 {
 
 func (f *frame) drawYAxis() {
 	var grid path
-	for i, label := range f.Y.tickLabels(f.ys) {
-		y := f.ys.at(f.ys.ticks[i])
+	for _, tick := range f.Y.ticks(f.ys) {
+		y := f.ys.at(tick.At)
 		grid.move(f.plot.x, y).line(f.plot.right(), y)
-		f.text(f.plot.x-6, y+4, small.shorten(label, widestTickText), small.end())
+		f.text(f.plot.x-6, y+4, small.shorten(tick.Label, widestTick), small.end())
 	}
 	f.stroke(&grid, pen{colour: rule, width: 1})
 	if f.Reference != 0 && f.Y.holds(f.Reference) {
@@ -162,18 +170,17 @@ func (f *frame) drawXAxis() float64 {
 // drawTicks leaves out a label that would touch the one before it.
 func (f *frame) drawTicks(y float64) float64 {
 	var ticks path
-	free := f.head.x
-	for i, label := range f.X.tickLabels(f.xs) {
-		x := f.xs.at(f.xs.ticks[i])
+	free, bottom := f.head.x-margin, y+5
+	for _, tick := range f.X.ticks(f.xs) {
+		x := f.xs.at(tick.At)
 		ticks.move(x, y).line(x, y+4)
-		label = small.shorten(label, widestTickText)
-		if half := small.width(label) / 2; x-half >= free && x+half <= f.head.right()+margin {
-			f.text(x, y+16, label, small.middle())
-			free = x + half + 6
+		if half := tick.width() / 2; x-half >= free && x+half <= f.head.right()+margin {
+			bottom = max(bottom, f.lines(x, y+5, tick.lines(), small.middle()))
+			free = x + half + 5
 		}
 	}
 	f.stroke(&ticks, pen{colour: muted, width: 1})
-	return y + 19
+	return bottom
 }
 
 func (f *frame) slot() float64 { return f.plot.w / float64(len(f.X.Names)) }

@@ -57,18 +57,22 @@ func (t Table) split(width int) []Table {
 // whichever column adds the fewest rows, and never breaks a word.
 func fold(t table.Table, width int) table.Table {
 	widths := columnWidths(t)
+	for i := range widths {
+		widths[i] = min(widths[i], width)
+	}
 	for sum(widths) > width {
 		best, fewest := -1, 0
 		for i := range widths {
 			before, _ := height(t, i, widths[i])
-			if after, ok := height(t, i, widths[i]-1); ok && (best < 0 || after-before < fewest) {
-				best, fewest = i, after-before
+			after, fits := height(t, i, widths[i]-1)
+			if added := after - before; fits && (best < 0 || added < fewest || added == fewest && widths[i] > widths[best]) {
+				best, fewest = i, added
 			}
 		}
 		if best < 0 {
 			break
 		}
-		widths[best] = min(widths[best]-1, width)
+		widths[best]--
 	}
 	folded := table.Table{Header: t.Header}
 	for _, row := range t.Rows {

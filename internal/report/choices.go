@@ -1,0 +1,83 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+const (
+	baselineMethod = "memory-and-disk"
+	dynamicMethod  = "dynamic"
+)
+
+// adaptiveMethods decide as they run, so none of them is a fixed method.
+var adaptiveMethods = []string{dynamicMethod, "lrc", "score"}
+
+// choicesExhibit sets what dynamic chose beside the best of the fixed methods.
+func choicesExhibit(v view) exhibit {
+	keys := v.rest(methodParam)
+	x := exhibit{
+		title:   cmp.Or(v.Title, "What dynamic chose, and the best fixed method"),
+		table:   keyedTable(keys, "read share of drops", "dynamic ends on", "fewest disk bytes", "fastest"),
+		metrics: v.metrics(record.Seconds, record.DiskBytes),
+		caption: fmt.Sprintf("The drops are those of %s. A lead is unclear unless its interval is apart from every other method's.", baselineMethod),
+	}
+	x.table.Keys = 0 // a list of methods is prose
+	for _, g := range groupCells(v.cells, keys...) {
+		fixed := filter(g.items, func(c summary.Cell) bool { return !slices.Contains(adaptiveMethods, c.Params[methodParam]) })
+		x.table.Add(append(keyCells(g.items, keys),
+			ofMethod(g.items, baselineMethod, func(c summary.Cell) string {
+				if drops, ok := c.Metrics[record.Drops]; ok && drops.Median == 0 {
+					return "no drops"
+				}
+				return v.text(c, record.ReadDropShare)
+			}),
+			ofMethod(g.items, dynamicMethod, func(c summary.Cell) string { return c.Cache.EndsOn() }),
+			best(fixed, record.DiskBytes), best(fixed, record.Seconds))...)
+	}
+	return x
+}
+
+// ofMethod words the cell of one method, if it was measured.
+func ofMethod(cells []summary.Cell, method string, text func(summary.Cell) string) string {
+	i := slices.IndexFunc(cells, func(c summary.Cell) bool { return c.Params[methodParam] == method })
+	switch {
+	case i < 0:
+		return "not run"
+	case cells[i].Cache == nil:
+		return cmp.Or(statusText(cells[i]), notMeasured)
+	}
+	return text(cells[i])
+}
+
+// best names the methods with the least of a metric.
+func best(cells []summary.Cell, unit string) string {
+	measured := filter(cells, func(c summary.Cell) bool { _, ok := c.Metrics[unit]; return ok })
+	if len(measured) == 0 {
+		return notMeasured
+	}
+	slices.SortStableFunc(measured, func(a, b summary.Cell) int { return cmp.Compare(a.Metrics[unit].Median, b.Metrics[unit].Median) })
+	least := measured[0].Metrics[unit]
+	var names []string
+	apart := true
+	for _, cell := range measured {
+		if m := cell.Metrics[unit]; m.Median == least.Median {
+			names = append(names, cell.Params[methodParam])
+		} else if !m.HasInterval() || !least.HasInterval() || *m.Low <= *least.High {
+			apart = false
+		}
+	}
+	text := strings.Join(names, ", ")
+	if len(names) > 1 && len(names) == len(cells) {
+		text = "all tie"
+	}
+	if !apart || len(measured) < len(cells) {
+		text += " (unclear)"
+	}
+	return text
+}

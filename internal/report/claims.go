@@ -1,0 +1,174 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/claim"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/page"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// An outcome is a judged claim, with the experiment that makes it.
+type outcome struct {
+	claim.Outcome
+	of *experiment
+}
+
+func (r *report) outcomes() []outcome {
+	var all []outcome
+	for i, e := range r.experiments {
+		for _, o := range e.Claims {
+			all = append(all, outcome{o, &r.experiments[i]})
+		}
+	}
+	return all
+}
+
+func (o outcome) name() string { return o.of.Name + "/" + o.ID }
+
+// surprise is true of a verdict that contradicts the file. Too little evidence contradicts nothing.
+func surprise(o claim.Outcome) bool {
+	return o.Fails(false) || o.Unexpected() && o.Verdict != record.Inconclusive
+}
+
+func verdictText(o claim.Outcome) string { return string(o.Verdict) + when(surprise(o), " !") }
+
+func reason(o claim.Outcome) string {
+	return join(" ", o.Why, when(surprise(o), "Its file expects %s.", o.Expect))
+}
+
+func (r *report) tally() page.Tally {
+	var tally page.Tally
+	all := r.outcomes()
+	for _, verdict := range record.Verdicts {
+		if n := len(filter(all, func(o outcome) bool { return o.Verdict == verdict })); n > 0 {
+			tally = append(tally, page.Count{Verdict: string(verdict), N: n})
+		}
+	}
+	return tally
+}
+
+// cells returns each cell once, though several experiments may share it.
+func (r *report) cells() []summary.Cell {
+	var all []summary.Cell
+	for _, e := range r.experiments {
+		all = append(all, e.Cells...)
+	}
+	var once []summary.Cell
+	for _, g := range groupBy(all, func(c summary.Cell) string { return c.Name }) {
+		once = append(once, g.items[0])
+	}
+	return once
+}
+
+// answer counts the claims that reproduced, or with no claims, the cells that were measured.
+func (r *report) answer() string {
+	all := r.outcomes()
+	if len(all) == 0 {
+		cells := r.cells()
+		return fmt.Sprintf("%d of %s measured.", len(filter(cells, func(c summary.Cell) bool { return c.Status == record.OK })), count(len(cells), "cell"))
+	}
+	return fmt.Sprintf("%d of %s reproduced.", len(filter(all, func(o outcome) bool { return o.Verdict == record.Reproduced })), count(len(all), "claim"))
+}
+
+// otherVerdicts counts the claims that the answer leaves out.
+func (r *report) otherVerdicts() string {
+	var parts []string
+	for _, c := range r.tally() {
+		if c.Verdict != string(record.Reproduced) {
+			parts = append(parts, fmt.Sprintf("%d %s", c.N, c.Verdict))
+		}
+	}
+	return when(len(parts) > 0, "The rest: %s.", join(", ", parts...))
+}
+
+// cautions is what a reader of the summary alone must know.
+func (r *report) cautions() []page.Block {
+	failed := r.run.FailedCells()
+	short := filter(r.cells(), func(c summary.Cell) bool {
+		return c.Status == record.OK && c.Metrics[record.Seconds].N > 0 && c.Metrics[record.Seconds].N < r.run.Manifest.Count
+	})
+	return warnings(slices.Concat(r.run.Manifest.Warnings, r.machine.hostWarnings(), r.machine.gpuWarnings(), named(
+		when(failed > 0, "%s failed; the reason stands with each experiment.", count(failed, "cell")),
+		when(len(short) > 0, "The run is unfinished: %s short of samples. `repro run --resume` finishes it.", count(len(short), "cell"))))...)
+}
+
+func (r *report) key() page.Small {
+	all := r.outcomes()
+	return page.Small(join(" ",
+		when(len(all) > 0, "[a, b] is a 95%% interval, and a to b spans the medians of several cases."),
+		when(slices.ContainsFunc(all, func(o outcome) bool { return surprise(o.Outcome) }), "! marks a verdict that its file does not expect.")))
+}
+
+// closing ends the terminal's report. The reasons come first, so that the last screen is the table.
+func (r *report) closing() page.Section {
+	s := page.Section{Heading: "Summary"}
+	if reasons := r.reasons(); len(reasons) > 0 {
+		s.Add(page.Subheading("Claims that did not reproduce, or could not be judged"), reasons, page.Subheading("All claims"))
+	}
+	t := keyedTable(nil, "experiment", "claim", "paper", "measured", "verdict")
+	for _, e := range r.experiments {
+		for i, o := range e.Claims {
+			t.Add(when(i == 0, "%s", e.Name), o.ID, o.Stated, o.Measured, verdictText(o))
+		}
+	}
+	s.Add(t, r.key())
+	s.Add(r.cautions()...)
+	s.Add(page.Answer(join(" ", r.answer(), r.otherVerdicts())))
+	return s
+}
+
+// reasons explains every verdict but reproduced. Claims with one reason share an entry.
+func (r *report) reasons() page.List {
+	const needed = 6 // samples, for an interval
+	explain := func(o outcome) string {
+		if n := r.run.Manifest.Count; o.Verdict == record.Inconclusive && !o.Exact && n < needed {
+			return fmt.Sprintf("inconclusive. An interval needs %d samples, and this run takes %d.", needed, n)
+		}
+		return string(o.Verdict) + ". " + reason(o.Outcome)
+	}
+	open := filter(r.outcomes(), func(o outcome) bool { return o.Verdict != record.Reproduced || surprise(o.Outcome) })
+	var list page.List
+	for _, g := range groupBy(open, explain) {
+		list = append(list, some(distinct(g.items, outcome.name), ", ")+": "+g.key)
+	}
+	return list
+}
+
+// opening starts a document with the answer.
+func (r *report) opening() page.Section {
+	s := page.Section{Blocks: []page.Block{page.Answer(r.answer()), r.tally()}}
+	s.Add(r.cautions()...)
+	t := newClaimTable()
+	for _, o := range r.outcomes() {
+		addClaim(&t, o.Outcome, page.Row{Group: o.of.heading(), Link: o.of.id})
+	}
+	s.Add(t, r.key())
+	if len(t.Rows) > 0 {
+		s.Add(page.Small("Reproduced means the paper's direction and, if it gives a size, one within a factor of 1.5. " +
+			"Partly means its direction at another size. The evidence and the reason for each verdict stand with its experiment."))
+	}
+	return s
+}
+
+func (e experiment) claimTable() page.Table {
+	t := newClaimTable()
+	for _, o := range e.Claims {
+		addClaim(&t, o, page.Row{Detail: o.ID + ": " + reason(o)})
+	}
+	return t
+}
+
+func newClaimTable() page.Table {
+	t := keyedTable(nil, "claim", "paper", "measured", "verdict")
+	t.Verdicts = true
+	return t
+}
+
+func addClaim(t *page.Table, o claim.Outcome, extra page.Row) {
+	t.Add(cmp.Or(o.Says, o.ID), o.Stated, o.Measured, verdictText(o))
+	t.Extras = append(t.Extras, extra)
+}

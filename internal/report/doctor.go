@@ -1,0 +1,49 @@
+package report
+
+import (
+	"io"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/page"
+	"github.com/sparkrepro/repro/internal/table"
+)
+
+// A Checkup is what a machine offers, and what on it would spoil timings.
+type Checkup struct {
+	Host record.Host  `json:"host"`
+	GPUs []record.GPU `json:"gpus"`
+	// NoGPU says why GPUs is empty.
+	NoGPU    string    `json:"no_gpu,omitempty"`
+	Programs []Program `json:"programs"`
+	Warnings []string  `json:"warnings"`
+}
+
+// A Program is another program that some commands need.
+type Program struct {
+	Name      string `json:"name"`
+	Found     bool   `json:"found"`
+	NeededFor string `json:"needed_for"`
+}
+
+// Write prints the checkup.
+func (c Checkup) Write(w io.Writer, format table.Format) error {
+	if format == table.JSON {
+		c.GPUs, c.Warnings = append([]record.GPU{}, c.GPUs...), append([]string{}, c.Warnings...) // lists, never null
+		return table.WriteJSON(w, c)
+	}
+	t := HostTable(c.Host, c.GPUs...)
+	addKnown(&t, "GPU", when(len(c.GPUs) == 0, "%s", join(": ", "none", c.NoGPU)))
+	for _, p := range c.Programs {
+		t.Add(p.Name, either(&p.Found, "found", "not found; needed for "+p.NeededFor))
+	}
+	if format == table.CSV {
+		for _, warning := range c.Warnings {
+			t.Add("warning", warning)
+		}
+		return t.Write(w, format)
+	}
+	s := page.Section{Blocks: []page.Block{t}}
+	s.Add(warnings(c.Warnings...)...)
+	s.Add(page.Answer(when(len(c.Warnings) == 0, "Nothing was found that would spoil timings.")))
+	return writePage(w, page.Page{Sections: []page.Section{s}}, format)
+}

@@ -1,0 +1,168 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/report/page"
+	"github.com/sparkrepro/repro/internal/result"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// An exhibit is a table, with a figure of the same data if its form has one.
+type exhibit struct {
+	title   string
+	table   page.Table
+	caption string
+	// metrics are the summaries that it shows, which decide its statistic and its warnings.
+	metrics []summary.Metric
+	// draw is nil for a table alone.
+	draw func(title, note string) figure.Figure
+	file string
+}
+
+func exhibits(e result.Experiment, show record.Show, m record.Manifest) []exhibit {
+	v := newView(e, show)
+	if show.Form == record.ShowFacts {
+		return []exhibit{factsExhibit(v, m)}
+	}
+	if len(v.cells) == 0 {
+		return nil // --set removed them
+	}
+	switch show.Form {
+	case record.ShowBars, record.ShowLines:
+		var all []exhibit
+		for _, unit := range metricsOr(show, record.Seconds) {
+			all = append(all, plotExhibit(v, unit))
+		}
+		return all
+	case record.ShowStack:
+		return []exhibit{stackExhibit(v)}
+	case record.ShowTimeline:
+		return []exhibit{timelineExhibit(v)}
+	case record.ShowDataflow:
+		return []exhibit{dataflowExhibit(v)}
+	case record.ShowChoices:
+		return []exhibit{choicesExhibit(v)}
+	}
+	return []exhibit{tableExhibit(v, metricsOr(show, measuredUnits(v.cells)...))}
+}
+
+func metricsOr(show record.Show, otherwise ...string) []string {
+	if len(show.Metrics) > 0 {
+		return show.Metrics
+	}
+	return otherwise
+}
+
+// tableExhibit has a row for each cell and a column for each metric.
+func tableExhibit(v view, units []string) exhibit {
+	if len(units) == 0 {
+		units = []string{record.Seconds} // no cell was measured, and the column says so
+	}
+	x := exhibit{title: v.Title, metrics: v.metrics(units...)}
+	keys := v.rest()
+	x.table = keyedTable(keys, units...)
+	for _, cell := range v.cells {
+		row := keyCells([]summary.Cell{cell}, keys)
+		for _, unit := range units {
+			row = append(row, v.text(cell, unit))
+		}
+		x.table.Add(row...)
+	}
+	if len(v.cells) == 1 && len(units) > 1 {
+		x.table = transposed(x.table)
+	}
+	x.caption = v.ratioCaption()
+	return x
+}
+
+func (v view) ratioCaption() string {
+	if !v.relative() {
+		return ""
+	}
+	return fmt.Sprintf("A ratio is to %s, taken round by round.", v.baseName())
+}
+
+// keyedTable starts a table whose rows are named by parameters.
+func keyedTable(keys []string, columns ...string) page.Table {
+	t := page.Table{Keys: len(keys)}
+	t.Header = slices.Concat(keys, columns)
+	return t
+}
+
+func keyCells(cells []summary.Cell, keys []string) []string {
+	row := make([]string, len(keys))
+	for i, name := range keys {
+		row[i] = valueText(cells, name)
+	}
+	return row
+}
+
+// transposed turns a table of one row into a list, which needs no width.
+func transposed(t page.Table) page.Table {
+	list := keyedTable([]string{"metric"}, "value")
+	for i, name := range t.Header {
+		list.Add(name, t.Rows[0][i])
+	}
+	return list
+}
+
+// drawChart returns an exhibit's draw function for a chart.
+func drawChart(chart figure.Chart) func(title, note string) figure.Figure {
+	return func(title, note string) figure.Figure {
+		titled := chart
+		titled.Title, titled.Note = title, join(" ", chart.Note, note)
+		return titled
+	}
+}
+
+// shareScale gives the panels one Y range, unless that would flatten one of them.
+func shareScale(chart *figure.Chart) {
+	var tops []float64
+	for _, panel := range chart.Panels {
+		heights := map[float64]float64{}
+		top := 0.0
+		for _, s := range panel.Series {
+			for _, p := range s.Points {
+				if chart.Kind != figure.Stacks {
+					clear(heights)
+				}
+				heights[p.X] += p.Y
+				top = max(top, heights[p.X])
+			}
+		}
+		if top > 0 {
+			tops = append(tops, top)
+		}
+	}
+	const mostUneven = 6
+	chart.SharedY = len(tops) == 0 || chart.Panels[0].Y.Log || slices.Max(tops) <= mostUneven*slices.Min(tops)
+	if !chart.SharedY {
+		chart.Note = join(" ", chart.Note, "Each panel has its own scale.")
+	}
+}
+
+// panelTitle words the values of the parameters that a panel's cells share.
+func panelTitle(cells []summary.Cell, names []string) string {
+	var parts []string
+	for _, name := range names {
+		if _, set := cells[0].Params[name]; set && name == memoryParam {
+			parts = append(parts, name+" "+valueText(cells, name))
+		} else {
+			parts = append(parts, label(cells[0], []string{name}))
+		}
+	}
+	return join(", ", parts...)
+}
+
+// emptyText says why a panel has nothing to draw, if none of its cells is ok.
+func emptyText(cells []summary.Cell) string {
+	if slices.ContainsFunc(cells, func(c summary.Cell) bool { return c.Status == record.OK }) {
+		return ""
+	}
+	return cmp.Or(absence(cells[0]), notMeasured)
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/result"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// A fact is one of the paper's settings beside ours.
+type fact struct {
+	Label string `json:"label"`
+	Paper string `json:"paper,omitempty"`
+	Here  string `json:"here,omitempty"`
+}
+
+func factsExhibit(v view, m record.Manifest) exhibit {
+	x := exhibit{title: v.Title, table: keyedTable(nil, "setting", "paper", "here")}
+	for _, f := range v.facts(m) {
+		x.table.Add(f.Label, f.Paper, f.Here)
+	}
+	for _, f := range v.Facts {
+		if cell, ok := v.cellOf(f); ok && cell.Metrics[f.Here].N > 0 {
+			x.metrics = append(x.metrics, cell.Metrics[f.Here])
+		}
+	}
+	return x
+}
+
+func allFacts(e result.Experiment, m record.Manifest) []fact {
+	var all []fact
+	for _, show := range e.Show {
+		all = append(all, newView(e, show).facts(m)...)
+	}
+	return all
+}
+
+func (v view) facts(m record.Manifest) []fact {
+	var facts []fact
+	for _, f := range v.Facts {
+		facts = append(facts, fact{f.Label, f.Paper, v.here(f, m)})
+	}
+	return facts
+}
+
+func (v view) cellOf(f record.Fact) (summary.Cell, bool) {
+	i := slices.IndexFunc(v.cells, func(c summary.Cell) bool { return f.Where.Matches(c.Params) })
+	if i < 0 {
+		return summary.Cell{}, false
+	}
+	return v.cells[i], true
+}
+
+func (v view) here(f record.Fact, m record.Manifest) string {
+	if f.Here == "" {
+		return ""
+	}
+	if text, ok := machineFact(f.Here, m); ok {
+		return cmp.Or(text, "unknown")
+	}
+	cell, ok := v.cellOf(f)
+	if !ok {
+		return "not run"
+	}
+	if _, set := cell.Params[f.Here]; set {
+		return valueText([]summary.Cell{cell}, f.Here)
+	}
+	return cmp.Or(cacheFact(f.Here, cell), v.text(cell, f.Here))
+}
+
+func cacheFact(name string, cell summary.Cell) string {
+	switch cache := cell.Cache; {
+	case cache == nil:
+	case name == "cached-size" && cache.CachedBytes > 0:
+		return size(cache.CachedBytes)
+	case name == "storage-size" && cache.LimitBytes == 0:
+		return "no limit"
+	case name == "storage-size":
+		return size(cache.LimitBytes)
+	case name == "cached-datasets":
+		return cachedDatasets(cache.Datasets)
+	}
+	return ""
+}
+
+// cachedDatasets lists sizes, with the generations of a loop (costs1, costs2) as one entry.
+func cachedDatasets(datasets []record.Dataset) string {
+	var parts []string
+	for _, g := range groupBy(cached(datasets), func(d record.Dataset) string { return strings.TrimRight(d.Name, "0123456789-_ ") }) {
+		largest := slices.MaxFunc(g.items, func(a, b record.Dataset) int { return cmp.Compare(a.Bytes, b.Bytes) })
+		switch {
+		case len(g.items) == 1:
+			parts = append(parts, largest.Name+" "+size(largest.Bytes))
+		case slices.ContainsFunc(g.items, func(d record.Dataset) bool { return d.Bytes != largest.Bytes }):
+			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of up to "+size(largest.Bytes))
+		default:
+			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of "+size(largest.Bytes))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

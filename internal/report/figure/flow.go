@@ -1,0 +1,164 @@
+package figure
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Flow draws lineage graphs, a dataset to a row, each beside bars for how
+// often its blocks were written and read.
+type Flow struct {
+	Title  string
+	Note   string
+	Graphs []Graph
+}
+
+// A Graph is one job's lineage.
+type Graph struct {
+	Title string
+	Nodes []Node
+	Empty string // what to say if there is no node
+}
+
+// A Node is a dataset. Only one that is cached has bars.
+type Node struct {
+	Name, Detail  string
+	Parents       []int // indexes of earlier nodes
+	Cached        bool
+	Writes, Reads int64
+}
+
+const (
+	nodeHeight = 30.0
+	nodePitch  = 42.0
+	mostNodes  = 60
+)
+
+// SVG draws the graphs as a whole document, which may also stand inside HTML.
+func (fl Flow) SVG(width int) []byte {
+	c := newCanvas(width)
+	c.title(fl.Title)
+	looks := looksOf([]string{"writes", "reads"})
+	c.legend([]legendEntry{{"block writes", looks["writes"], Bars}, {"block reads", looks["reads"], Bars}})
+	most := int64(1)
+	for _, g := range fl.Graphs {
+		for _, n := range g.Nodes {
+			most = max(most, n.Writes, n.Reads)
+		}
+	}
+	columns := max(1, min(len(fl.Graphs), int((c.width+panelGap)/(Phone-2*margin+panelGap))))
+	each := (c.width - panelGap*float64(columns-1)) / float64(columns)
+	for row := range slices.Chunk(fl.Graphs, columns) {
+		bottom := c.y
+		for i, g := range row {
+			d := graphDrawing{canvas: c, Graph: g, area: box{x: margin + float64(i)*(each+panelGap), y: c.y, w: each}, most: most, looks: looks}
+			bottom = max(bottom, d.draw())
+		}
+		c.y = bottom + 6
+	}
+	c.note(fl.Note)
+	return c.document(fl.Title)
+}
+
+type graphDrawing struct {
+	*canvas
+	Graph
+	area  box
+	most  int64 // the count that a full bar stands for
+	looks map[string]look
+}
+
+func (d graphDrawing) draw() float64 {
+	top := d.lines(d.area.x, d.area.y, strong.wrap(d.Title, d.area.w), strong) + 6
+	if len(d.Nodes) == 0 {
+		return d.lines(d.area.x, top, small.wrap(d.Empty, d.area.w), small)
+	}
+	nodes := d.Nodes[:min(len(d.Nodes), mostNodes)]
+	lanes, used := assignLanes(nodes)
+	gutter := min(10+7*float64(used), d.area.w/4)
+	place := func(i int) box {
+		return box{d.area.x + gutter, top + float64(i)*nodePitch, (d.area.w - gutter) * 0.56, nodeHeight}
+	}
+	var edges, heads path
+	for i, n := range nodes {
+		d.drawNode(n, place(i))
+		for _, parent := range n.Parents {
+			if parent >= 0 && parent < i {
+				lane := place(i).x - 10 - float64(lanes[parent])*(gutter-10)/float64(max(1, used))
+				connect(&edges, &heads, place(parent), place(i), lane)
+			}
+		}
+	}
+	d.stroke(&edges, pen{colour: muted, width: 1})
+	d.printf(`<path d="%s" fill="%s"/>`+"\n", &heads, muted)
+	bottom := place(len(nodes)).y
+	if rest := len(d.Nodes) - len(nodes); rest > 0 {
+		return d.lines(d.area.x, bottom, []string{fmt.Sprintf("and %d more datasets", rest)}, small)
+	}
+	return bottom
+}
+
+// assignLanes gives each node with a child beyond the next row a vertical
+// lane of its own, down to its last child. Short edges get the inner lanes.
+func assignLanes(nodes []Node) (lanes []int, used int) {
+	last := make([]int, len(nodes))
+	var order []int
+	for i, n := range nodes {
+		for _, parent := range n.Parents {
+			if parent >= 0 && parent < i-1 {
+				if last[parent] == 0 {
+					order = append(order, parent)
+				}
+				last[parent] = i
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return (last[a] - a) - (last[b] - b) })
+	lanes = make([]int, len(nodes))
+	for placed, node := range order {
+		for slices.ContainsFunc(order[:placed], func(other int) bool {
+			return lanes[other] == lanes[node] && other < last[node] && node < last[other]
+		}) {
+			lanes[node]++
+		}
+		used = max(used, lanes[node]+1)
+	}
+	return lanes, used
+}
+
+// connect adds an arrow: straight down to the next row, or round by a lane.
+// Its corners are cut, so a turn is not mistaken for a crossing.
+func connect(edges, heads *path, from, to box, lane float64) {
+	if to.y-from.y < 1.5*nodePitch {
+		x := to.x + to.w/2
+		edges.move(x, from.bottom()).add("V", to.y-4)
+		heads.move(x, to.y).add("l", -3.5, -6).add("h", 7).add("Z")
+		return
+	}
+	out, in := from.bottom()-8, to.y+10
+	edges.move(from.x, out).add("H", lane+4).line(lane, out+4).add("V", in-4).line(lane+4, in).add("H", to.x-4)
+	heads.move(to.x, in).add("l", -6, -3.5).add("v", 7).add("Z")
+}
+
+func (d graphDrawing) drawNode(n Node, b box) {
+	outline := `fill="#fff" stroke-dasharray="3 2"`
+	if n.Cached {
+		outline = `fill="#eef1f4"`
+	}
+	d.printf(`<rect x="%s" y="%s" width="%s" height="%s" rx="4" stroke="%s" %s/>`+"\n", px(b.x), px(b.y), px(b.w), px(b.h), muted, outline)
+	detail := style{size: tiny.size, colour: muted}
+	d.text(b.x+b.w/2, b.y+13, plain.shorten(n.Name, b.w-8), plain.middle())
+	d.text(b.x+b.w/2, b.y+25, detail.shorten(n.Detail, b.w-8), detail.middle())
+	if !n.Cached {
+		return
+	}
+	x := b.right() + 8
+	full := d.area.right() - x - tiny.width(fmt.Sprint(d.most)) - 4
+	bar := func(y float64, count int64, l look) {
+		length := full * float64(max(0, count)) / float64(d.most)
+		d.rect(box{x, y, length, 11}, l.colour, "")
+		d.text(x+length+3, y+9, fmt.Sprint(count), tiny)
+	}
+	bar(b.y+3, n.Writes, d.looks["writes"])
+	bar(b.y+16, n.Reads, d.looks["reads"])
+}

@@ -1,0 +1,168 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/summary"
+	"github.com/sparkrepro/repro/internal/units"
+)
+
+// A layout says which parameters spread a view's cells over panels, the X axis and series.
+type layout struct {
+	view
+	panels, series []string
+}
+
+func newLayout(v view) layout {
+	l := layout{view: v, panels: named(v.Panels)}
+	rest := v.rest(named(v.X, v.Series, v.Panels)...)
+	if l.X == "" && len(rest) > 0 && rest[0] != methodParam {
+		l.X, rest = rest[0], rest[1:]
+	}
+	l.series = append(named(v.Series), rest...)
+	if i := slices.Index(l.series, methodParam); i >= 0 && len(l.series) > 1 {
+		// A method keeps its colour only as a series of its own, so what would split it further makes panels.
+		l.panels, l.series = slices.Concat(l.panels, l.series[:i], l.series[i+1:]), []string{methodParam}
+	}
+	return l
+}
+
+func named(names ...string) []string {
+	return filter(names, func(name string) bool { return name != "" })
+}
+
+// plotExhibit draws one metric as bars or lines.
+func plotExhibit(v view, unit string) exhibit {
+	if slices.ContainsFunc(v.cells, isBenchmarkLine) {
+		// A command's whole time and its benchmarks' times are not alike, and some lines lack the unit.
+		lines := filter(v.cells, func(c summary.Cell) bool {
+			_, has := c.Metrics[unit]
+			return has && isBenchmarkLine(c) || c.Status != record.OK
+		})
+		if slices.ContainsFunc(lines, isBenchmarkLine) {
+			v.cells = lines
+		} else {
+			v.cells = filter(v.cells, func(c summary.Cell) bool { return !isBenchmarkLine(c) || len(v.Where[summary.BenchmarkParam]) > 0 })
+		}
+	}
+	l := newLayout(v)
+	chart := figure.Chart{Kind: figure.Bars}
+	if v.Form == record.ShowLines {
+		chart.Kind = figure.Lines
+	}
+	for _, g := range groupCells(v.cells, l.panels...) {
+		chart.Panels = append(chart.Panels, l.panel(g.items, unit))
+	}
+	shareScale(&chart)
+	x := l.pivot(unit)
+	x.title, x.draw = cmp.Or(v.Title, metricLabel(unit)), drawChart(chart)
+	if v.Title != "" && len(v.Metrics) > 1 {
+		x.title += ": " + unit
+	}
+	return x
+}
+
+func isBenchmarkLine(c summary.Cell) bool { return c.Params[summary.BenchmarkParam] != "" }
+
+func (l layout) panel(cells []summary.Cell, unit string) figure.Panel {
+	p := figure.Panel{
+		Title: panelTitle(cells, l.panels),
+		Y:     figure.Axis{Label: metricLabel(unit), Format: axisFormat(unit), Log: l.LogY},
+		Empty: emptyText(cells),
+	}
+	if l.relative() {
+		p.Y.Label += ", relative to " + l.baseName()
+		p.Y.Format, p.Reference = func(ratio float64) string { return tidy(times(ratio)) }, 1
+	}
+	var place func(summary.Cell) float64
+	p.X, place = l.xAxis(cells)
+	if l.X == methodParam && len(l.series) == 0 {
+		l.series = []string{methodParam}
+	}
+	for _, g := range groupCells(cells, l.series...) {
+		s := figure.Series{Name: label(g.items[0], l.series)}
+		for _, cell := range g.items {
+			s.Points = append(s.Points, l.point(place(cell), cell, unit))
+		}
+		slices.SortStableFunc(s.Points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+		p.Series = append(p.Series, s)
+	}
+	return p
+}
+
+// xAxis makes a numeric axis for lines over numbers, and otherwise a row of names.
+func (l layout) xAxis(cells []summary.Cell) (figure.Axis, func(summary.Cell) float64) {
+	axis := figure.Axis{Label: l.X}
+	groups := groupCells(cells, l.X)
+	places, numeric := numbers(groups, l.X, l.LogX)
+	numeric = numeric && l.Form == record.ShowLines
+	at := map[string]float64{}
+	depth := 0
+	for i, g := range groups {
+		lines := valueLines(g.items, l.X)
+		depth = max(depth, len(lines))
+		if at[g.key] = float64(i); numeric {
+			at[g.key] = places[i]
+			axis.Ticks = append(axis.Ticks, figure.Tick{At: places[i], Label: strings.Join(lines, "\n")})
+		} else {
+			axis.Names = append(axis.Names, strings.Join(lines, "\n"))
+		}
+	}
+	slices.SortFunc(axis.Ticks, func(a, b figure.Tick) int { return cmp.Compare(a.At, b.At) })
+	axis.Log = numeric && l.LogX
+	if depth > 1 {
+		axis.Label = "Storage memory: " + strings.Join([]string{"share of cached data", "size here", "size in the paper"}[:depth], ", ")
+	}
+	return axis, func(c summary.Cell) float64 { return at[key(c.Params, []string{l.X})] }
+}
+
+// numbers reads each group's value of a parameter, if all are quantities that share a scale.
+func numbers(groups []group[summary.Cell], name string, positive bool) ([]float64, bool) {
+	values := make([]float64, len(groups))
+	for i, g := range groups {
+		text := g.items[0].Params[name]
+		value, err := units.ParseNumber(text)
+		if err != nil {
+			var bytes int64
+			bytes, err = units.ParseSize(text)
+			value = float64(bytes)
+		}
+		if err != nil || positive && value <= 0 || units.IsPercent(text) != units.IsPercent(groups[0].items[0].Params[name]) {
+			return nil, false
+		}
+		values[i] = value
+	}
+	return values, true
+}
+
+// pivot tabulates one metric as the figure lays it out: a column for each series.
+func (l layout) pivot(unit string) exhibit {
+	keys := slices.Concat(l.panels, named(l.X))
+	columns := groupCells(l.cells, l.series...)
+	if len(keys) == 0 || len(columns) == 1 {
+		return tableExhibit(l.view, []string{unit})
+	}
+	x := exhibit{table: keyedTable(keys), metrics: l.metrics(unit), caption: l.ratioCaption()}
+	if l.Title != "" {
+		x.caption = join(" ", "Values are "+unit+".", x.caption)
+	}
+	for _, column := range columns {
+		x.table.Header = append(x.table.Header, label(column.items[0], l.series))
+	}
+	for _, g := range groupCells(l.cells, keys...) {
+		texts := map[string]string{}
+		for _, cell := range g.items {
+			texts[key(cell.Params, l.series)] = l.text(cell, unit)
+		}
+		row := keyCells(g.items, keys)
+		for _, column := range columns {
+			row = append(row, texts[column.key])
+		}
+		x.table.Add(row...)
+	}
+	return x
+}

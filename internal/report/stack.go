@@ -1,0 +1,73 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+const phaseSuffix = "-sec/op"
+
+// stackExhibit stacks several metrics in each cell's bar.
+func stackExhibit(v view) exhibit {
+	v.RelativeTo = nil // ratios do not add up
+	parts := metricsOr(v.Show, record.Seconds)
+	columns := parts
+	phases := !slices.ContainsFunc(parts, func(unit string) bool { return !strings.HasSuffix(unit, phaseSuffix) })
+	if phases {
+		columns = append([]string{record.Seconds}, parts...)
+	}
+	x := tableExhibit(v, columns)
+
+	l := newLayout(v)
+	l.panels = slices.Concat(l.panels, l.series)
+	chart := figure.Chart{Kind: figure.Stacks, Note: "Each part is a median, and the label is their sum."}
+	for _, g := range groupCells(v.cells, l.panels...) {
+		chart.Panels = append(chart.Panels, l.stackPanel(g.items, parts, phases))
+	}
+	shareScale(&chart)
+	x.title, x.draw = cmp.Or(v.Title, chart.Panels[0].Y.Label), drawChart(chart)
+	return x
+}
+
+func (l layout) stackPanel(cells []summary.Cell, parts []string, phases bool) figure.Panel {
+	p := figure.Panel{
+		Title: panelTitle(cells, l.panels),
+		Y:     figure.Axis{Label: strings.Join(parts, " + "), Format: axisFormat(parts[0])},
+		Empty: emptyText(cells),
+	}
+	var place func(summary.Cell) float64
+	p.X, place = l.xAxis(cells)
+	if p.Empty != "" {
+		return p
+	}
+	for _, unit := range parts {
+		s := figure.Series{Name: unit}
+		if phases {
+			s.Name = strings.TrimSuffix(unit, phaseSuffix)
+		}
+		for _, cell := range cells {
+			s.Points = append(s.Points, l.point(place(cell), cell, unit))
+		}
+		p.Series = append(p.Series, s)
+	}
+	if !phases {
+		return p
+	}
+	p.Y.Label = "Time by phase"
+	whole := figure.Series{Name: "whole call"}
+	for _, cell := range cells {
+		hasPhase := slices.ContainsFunc(parts, func(unit string) bool { return cell.Metrics[unit].Median != 0 })
+		if cell.Status == record.OK && !hasPhase {
+			whole.Points = append(whole.Points, l.point(place(cell), cell, record.Seconds))
+		}
+	}
+	if len(whole.Points) > 0 {
+		p.Series = append(p.Series, whole)
+	}
+	return p
+}
