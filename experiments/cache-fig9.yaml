@@ -1,0 +1,28 @@
+name: cache-fig9
+title: NWeight drops over time
+source: {paper: cache, item: Figure 9}
+notes:
+  - The paper does not give the storage size here. We use 4.8 GB (60%), the least at which its job ran, and assume 64 partitions.
+workload: nweight
+params: {edges: 5000000, degree: 3, max-out-edges: 30, memory: 60%, tasks: 1}
+sweep:
+  method: [memory-and-disk, dynamic]
+show:
+  - timeline: drops
+  - table: [write-drops/op, read-drops/op, first-window-read-share, switches/op, drops-after-switch, disk-B/op]
+claims:
+  - id: first-100-are-writes
+    says: The first 100 drops are write drops, which is in the band for write bypass alone.
+    paper: 0% reads
+    metric: first-window-read-share
+    of: {method: dynamic}
+    below: 20%
+  - id: two-switches
+    says: Write bypass turns on, and about 30 read drops later read bypass does too.
+    of: {method: dynamic}
+    switches: [write-bypass, read-bypass]
+  - id: drops-stop
+    says: After the last switch, drops stop.
+    metric: drops-after-switch
+    of: {method: dynamic}
+    equals: 0
