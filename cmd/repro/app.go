@@ -13,7 +13,7 @@ import (
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		// run
+		runCommand(),
 		listCommand(),
 		cleanCommand(),
 		workerCommand(),

@@ -2,11 +2,11 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sparkrepro/repro/internal/cachedir"
 	"github.com/sparkrepro/repro/internal/probe"
 	"github.com/sparkrepro/repro/internal/report"
 )
@@ -29,10 +29,12 @@ func doctor(c *cli.Context) error {
 	if c.Args().Present() {
 		return fmt.Errorf("doctor takes no arguments, but was given %q", c.Args().First())
 	}
-	scratch, _ := os.UserCacheDir()
+	scratch, err := cachedir.Path()
+	if err != nil {
+		return err
+	}
 	checkup := report.Checkup{Host: probe.Host(scratch)}
 	checkup.Warnings = append(probe.Warnings(checkup.Host), probe.GPUWarnings()...)
-	var err error
 	if checkup.GPUs, err = probe.GPUs(); err != nil {
 		checkup.NoGPU = err.Error()
 	}

@@ -73,7 +73,8 @@ func newManifest(options Options, digest string, dir *cachedir.Dir) record.Manif
 		Started: time.Now().UTC().Truncate(time.Millisecond), Build: thisBuild(digest), Profile: string(options.Profile),
 		Count: options.Count, OrderSeed: orderSeed, Host: probe.Host(dir.Scratch), Experiments: options.Experiments,
 	}
-	manifest.Warnings = probe.Warnings(manifest.Host)
+	manifest.GPUs, _ = probe.GPUs() // A cell that needs a card says why there is none.
+	manifest.Warnings = append(probe.Warnings(manifest.Host), probe.GPUWarnings()...)
 	if dir.Shared {
 		manifest.Warnings = append(manifest.Warnings, "Another repro run was measuring on this machine, so the timings of both suffer.")
 	}

@@ -16,9 +16,17 @@ import (
 
 const seriesEvery = time.Second
 
-// startSeries records the host's time series until stop is called.
+// startSeries records the time series of the host, and of its GPUs if it has any, until stop is called.
 func startSeries(writer *record.Writer) (stop func() error, err error) {
-	return watchInto(writer, record.HostFile, probe.Watch)
+	stopHost, err := watchInto(writer, record.HostFile, probe.Watch)
+	if err != nil || len(writer.Manifest.GPUs) == 0 {
+		return stopHost, err
+	}
+	stopGPUs, err := watchInto(writer, record.GPUFile, probe.WatchGPUs)
+	if err != nil {
+		return nil, errors.Join(err, stopHost())
+	}
+	return func() error { return errors.Join(stopHost(), stopGPUs()) }, nil
 }
 
 func watchInto(writer *record.Writer, name string, watch func(io.Writer, time.Duration) func() error) (stop func() error, err error) {
