@@ -22,7 +22,9 @@ func commands() []*cli.Command {
 
 		doctorCommand(),
 
-		// compare
+		compareCommand(),
+		historyCommand(),
+		bisectCommand(),
 
 		// replay
 

@@ -22,6 +22,8 @@ type File struct {
 	Failed []string
 	// Skipped names the benchmarks that skipped themselves.
 	Skipped []string
+	// Unfinished names the benchmark that had started, if any, when the output ended.
+	Unfinished string
 	// Warnings describe what looked like a result but was unusable. Each starts with NAME:LINE.
 	Warnings []string
 }

@@ -88,7 +88,7 @@ func TestJSONEventsMaySplitAnywhereAndInterleave(t *testing.T) {
 }
 
 func TestAgreesWithBenchfmtOnCleanInput(t *testing.T) {
-	result := rapid.StringMatching(`Benchmark[A-Z_][a-z/=#"-]{0,9}[ \t]+[1-9]\d{0,5}( +[1-9]\d{0,4}(\.\d\d)? (ns/op|MB/s|gc-ns/op|hits)){1,3}`)
+	result := rapid.StringMatching(`Benchmark[A-Za-z_][a-z/=#"-]{0,9}[ \t]+[1-9]\d{0,5}( +[1-9]\d{0,4}(\.\d\d)? (ns/op|MB/s|gc-ns/op|hits)){1,3}`)
 	key := rapid.StringMatching(`pkg: [a-c]`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.OneOf(result, key)).Draw(t, "lines"), "\n")

@@ -51,6 +51,9 @@ func (p *parser) read(s *stream) {
 	for _, l := range s.lines {
 		p.readLine(l)
 	}
+	if p.open != nil {
+		p.file.Unfinished = p.open.name
+	}
 	p.abandon()
 }
 
@@ -93,8 +96,7 @@ func startsWithName(text string) bool {
 	first, _ := utf8.DecodeRuneInString(rest)
 	if unicode.IsLower(first) || unicode.IsSpace(first) || first == ':' {
 		// go test never prints such a name, but other programs do, and benchstat accepts it.
-		fields := strings.Fields(text)
-		return len(fields) >= 4 && strings.Contains(fields[3], "/") && parseValues(fields[1:]) != nil
+		return parseValues(strings.Fields(text)[1:]) != nil
 	}
 	return true
 }

@@ -82,7 +82,7 @@ func secondaryInFile(result benchfile.Result, unit string) bool {
 	if slices.Contains([]string{record.CPUSeconds, record.PeakRSS, record.OSRead, record.OSWrite}, unit) {
 		return true
 	}
-	ours := result.Config["profile"] != "" && result.Config["pkg"] == ""
+	ours := result.Config["profile"] != "" && result.Config["pkg"] == "" && !strings.Contains(result.Name, "/benchmark=")
 	return ours && unit != record.Seconds && (slices.Contains(record.Units, unit) || strings.HasSuffix(unit, "-sec/op"))
 }
 

@@ -10,15 +10,6 @@ import (
 	"github.com/sparkrepro/repro/internal/stats"
 )
 
-// A Subject is one side of a live comparison.
-type Subject interface {
-	// Tasks names what can be measured, each in a process of its own.
-	Tasks() []string
-	// Measure takes one sample of a task. A sample that failed, or that this side does not support,
-	// is a set without benchmarks. An error ends the whole comparison.
-	Measure(ctx context.Context, task string) (*Set, error)
-}
-
 // A Schedule says how much a live comparison measures.
 type Schedule struct {
 	// Rounds is the number of first rounds, which every task gets.
@@ -124,7 +115,7 @@ func (l *live) measure(ctx context.Context, t *task) error {
 		if !t.on[side] {
 			continue
 		}
-		sample, err := l.subjects[side].Measure(ctx, t.name)
+		sample, err := sampleOf(ctx, l.subjects[side], t.name)
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,6 +32,12 @@ func (r *Row) Fails() bool { return r.Gates && r.Verdict == Worse }
 
 // Unclear reports whether the row gates and was left open.
 func (r *Row) Unclear() bool { return r.Gates && r.Verdict == Inconclusive }
+
+// Suspected reports whether the row looks worse by more than its threshold, without proof.
+func (r *Row) Suspected() bool { return r.Unclear() && r.suspect() }
+
+// Moved reports whether the row gates and its change is beyond the threshold, in either direction.
+func (r *Row) Moved() bool { return r.Gates && r.exceeds(math.Abs(r.Change)) }
 
 // Count returns the number of rows that pass a test.
 func (r *Result) Count(test func(*Row) bool) int {
@@ -81,7 +88,7 @@ func (r *Result) conclude(rules Rules) {
 
 func (r *Result) verdict() (Verdict, string) {
 	gating, worse, unclear := r.Count(func(row *Row) bool { return row.Gates }), r.Count((*Row).Fails), r.Count((*Row).Unclear)
-	suspects := r.Count(func(row *Row) bool { return row.Unclear() && row.suspect() })
+	suspects := r.Count((*Row).Suspected)
 	switch {
 	case len(r.ChangedAnswers) > 0:
 		return Regression, "the answer changed in " + some(r.ChangedAnswers)

@@ -35,6 +35,8 @@ type Benchmark struct {
 	Metrics []*Metric
 	// Answer is nil unless the benchmark is a workload.
 	Answer *record.Answer
+	// Task is the task of a [Subject] that measured it, if one did.
+	Task string
 }
 
 // A Metric is a benchmark's values in one unit.
@@ -54,6 +56,7 @@ type Failure struct {
 	Side   string `json:"side"`
 	Name   string `json:"name"`
 	Reason string `json:"reason,omitempty"`
+	Task   string `json:"-"`
 }
 
 // Add records m's values for a benchmark, and returns the benchmark.
@@ -79,7 +82,8 @@ func (s *Set) Add(id ID, m Metric) *Benchmark {
 func (s *Set) Merge(other *Set) {
 	for _, b := range other.Benchmarks {
 		for _, m := range b.Metrics {
-			s.Add(b.ID, *m).Answer = b.Answer
+			merged := s.Add(b.ID, *m)
+			merged.Answer, merged.Task = b.Answer, b.Task
 		}
 	}
 	for name, value := range other.Facts {

@@ -13,6 +13,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// ErrBuild is in the error of a commit that cannot be made ready for measuring through a fault of its own.
+var ErrBuild = errors.New("does not build")
+
 // A Tree is a private copy of a commit's files, which its holder may build in and write to.
 type Tree struct {
 	// Root is the top of the copy.

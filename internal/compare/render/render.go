@@ -90,6 +90,9 @@ func (r Report) lists() []list {
 			missing = append(missing, what+", "+row.Note)
 		}
 	}
+	if r.Verdict == compare.Inconclusive && len(unclear) == r.Count(func(row *compare.Row) bool { return row.Gates }) {
+		unclear = nil // It would only repeat the table.
+	}
 	all := []list{{"Missing", slices.Compact(missing)}, {"Unclear", unclear}, {"Failed", failed}, {"Changed answer", r.ChangedAnswers}, {"Worse", worse}}
 	return slices.DeleteFunc(all, func(l list) bool { return len(l.Items) == 0 })
 }

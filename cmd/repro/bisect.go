@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/sparkrepro/repro/internal/compare/render"
+	"github.com/sparkrepro/repro/internal/side"
+)
+
+func bisectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "bisect",
+		Usage:     "find the first commit that regressed",
+		ArgsUsage: "GOOD BAD",
+		Description: `Commits that do not build are skipped. The exit code is 1 if a regression was found.
+
+Examples:
+   repro bisect v1.0 main
+   repro bisect main~20 main --go-bench Encode`,
+		Flags:  append(planFlags(), strictFlag()),
+		Action: bisect,
+	}
+}
+
+func bisect(c *cli.Context) error {
+	if c.NArg() != 2 {
+		return fmt.Errorf("bisect takes two commits, and got %d; try `repro bisect main~10 main`", c.NArg())
+	}
+	return onBench(c, render.DataFile, func(place side.Place, bench *side.Bench) error {
+		walker := bench.Walker()
+		good, goodErr := walker.Repo.Resolve(c.Context, c.Args().Get(0))
+		bad, badErr := walker.Repo.Resolve(c.Context, c.Args().Get(1))
+		if err := errors.Join(goodErr, badErr); err != nil {
+			return err
+		}
+		found, err := walker.Bisect(c.Context, good, bad)
+		if err != nil {
+			return err
+		}
+		if len(found.Culprits) > 0 {
+			bad = found.Culprits[len(found.Culprits)-1]
+		}
+		evidence := render.Report{Result: found.Evidence, OldLabel: good.Short(), NewLabel: bad.Short()}
+		warn(c, evidence.Warnings...)
+		if err := errors.Join(found.Write(c.App.Writer, outputFormat(c)), saveReport(c, place, evidence.Save)); err != nil {
+			return err
+		}
+		if len(found.Culprits) > 0 {
+			return finding("regression at %s", bad.Short())
+		}
+		return gate(found.Evidence, c.Bool("strict"))
+	})
+}

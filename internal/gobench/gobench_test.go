@@ -1,0 +1,83 @@
+package gobench
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const benchmarks = `package shop
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+func BenchmarkCart(b *testing.B) {
+	for _, name := range []string{"n=1", "n=10", "a+b [c]/d", "size-2", "n=1"} {
+		b.Run(name, func(b *testing.B) {
+			fmt.Println("pkg: noise")
+			b.ReportMetric(float64(len(name)), "letters")
+		})
+	}
+}
+
+func BenchmarkData(b *testing.B) {
+	if _, err := os.Stat("shop_test.go"); err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(4, "letters")
+}
+
+func BenchmarkFails(b *testing.B)  { b.Run("sub", func(b *testing.B) { b.Fatal("out of stock") }) }
+func BenchmarkPanics(b *testing.B) { panic("till is empty") }
+`
+
+func TestEachBenchmarkIsMeasuredAloneAndFailuresAreNamed(t *testing.T) {
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"go.mod": "module example.com/m\n\ngo 1.24\n", "shop/shop_test.go": benchmarks, "other/broken_test.go": "package other\n\nvar x int = true\n",
+	} {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	suite, err := Build(t.Context(), dir, t.TempDir(), Options{".", []string{"./..."}, "2x", time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	letters := map[string]float64{"Cart/n=1": 3, "Cart/n=10": 4, "Cart/a+b_[c]/d": 9, "Cart/size-2": 6, "Cart/n=1#01": 3, "Data": 4}
+	reasons := map[string]string{"Fails/sub": "out of stock", "Panics": "exit status"}
+	if len(suite.Tasks()) != len(letters)+len(reasons) {
+		t.Errorf("tasks: %q", suite.Tasks())
+	}
+	for _, task := range suite.Tasks() {
+		name := strings.TrimPrefix(task, "example.com/m/shop.")
+		set, err := suite.Measure(t.Context(), task)
+		switch {
+		case err != nil:
+			t.Error(err)
+		case reasons[name] != "":
+			if len(set.Failures) != 1 || !strings.Contains(set.Failures[0].Reason, reasons[name]) {
+				t.Errorf("%s: failures %q", name, set.Failures)
+			}
+		case len(set.Benchmarks) != 1 || set.Benchmarks[0].Package != "example.com/m/shop" || set.Benchmarks[0].Metric("letters").Values[0] != letters[name]:
+			t.Errorf("%s: got %+v", name, set)
+		}
+	}
+}
+
+func TestOptionsAreCheckedBeforeAnyBuild(t *testing.T) {
+	for _, bad := range []Options{{Pattern: "*", Benchtime: "1s"}, {Pattern: ".", Benchtime: "200"}, {Pattern: ".", Benchtime: "0x"}} {
+		if bad.Check() == nil {
+			t.Errorf("%+v was accepted", bad)
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package history
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"github.com/sparkrepro/repro/internal/compare"
+	"github.com/sparkrepro/repro/internal/gitbuild"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// A Store is the folder that keeps what was measured of each commit, in one way on one kind of machine.
+type Store string
+
+// samples returns nil for a commit that has none.
+func (s Store) samples(commit gitbuild.Commit) *compare.Set {
+	var decoded, set compare.Set
+	if !s.load(commit.Hash, &decoded) {
+		return nil
+	}
+	set.Merge(&decoded) // which builds the index
+	return &set
+}
+
+// load treats a damaged file as an absent one, since all of a store can be measured again.
+func (s Store) load(name string, into any) bool {
+	content, err := os.ReadFile(s.path(name))
+	return err == nil && json.Unmarshal(content, into) == nil
+}
+
+func (s Store) save(name string, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(s), 0o755); err != nil {
+		return err
+	}
+	return record.WriteFile(s.path(name), content)
+}
+
+func (s Store) path(name string) string { return filepath.Join(string(s), name+".json") }

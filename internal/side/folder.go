@@ -1,0 +1,53 @@
+package side
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/sparkrepro/repro/internal/cachedir"
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+// keptReports caps the folders that pile up in the cache, where nobody would think to delete them.
+const keptReports = 100
+
+// CheckFolder makes sure that --out is new, empty, or holds an earlier result of the same kind, known by its marker file.
+func CheckFolder(out, marker string) error {
+	if out == "" {
+		return nil
+	}
+	entries, err := os.ReadDir(out)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("--out: %w; name a new or empty folder", err)
+	}
+	if _, err := os.Stat(filepath.Join(out, marker)); err != nil && len(entries) > 0 {
+		return fmt.Errorf("--out: %s is not empty; name a new or empty folder", out)
+	}
+	return nil
+}
+
+// Folder returns out, or if that is empty a new folder: among the runs in repro's own repository, and elsewhere in the cache.
+func (p Place) Folder(out string) (string, error) {
+	if out != "" {
+		return out, nil
+	}
+	if p.ours() {
+		return record.NewDir(filepath.Join(p.repo.Root, record.DefaultParent), time.Now())
+	}
+	root, err := cachedir.Path()
+	if err != nil {
+		return "", err
+	}
+	parent := filepath.Join(root, "reports")
+	earlier, _ := os.ReadDir(parent) // They are named by time, and there may be none.
+	for _, entry := range earlier[:max(0, len(earlier)-keptReports)] {
+		if err := os.RemoveAll(filepath.Join(parent, entry.Name())); err != nil {
+			return "", err
+		}
+	}
+	return record.NewDir(parent, time.Now())
+}
