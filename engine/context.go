@@ -25,6 +25,8 @@ type Context struct {
 	dir   *disk.Dir
 	store *store.Store
 
+	recorder *recorder // nil without Options.Trace
+
 	open  context.Context // ends with Close
 	stop  context.CancelFunc
 	jobs  sync.WaitGroup
@@ -56,6 +58,7 @@ func New(options Options) (*Context, error) {
 	c := &Context{
 		tasks: options.Tasks, level: Level(method.Level), dir: dir,
 		store:     store.New(blocks, dir, publish(options.OnEvent)),
+		recorder:  newRecorder(options.Trace, blocks),
 		persisted: map[*node]struct{}{},
 	}
 	c.open, c.stop = context.WithCancel(context.Background())
@@ -75,13 +78,14 @@ func (c *Context) shutDown() error {
 	c.stop()
 	c.mu.Unlock()
 	c.jobs.Wait()
+	unrecorded := c.stopRecording()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for n := range c.persisted {
 		n.dropTable()
 	}
-	return c.dir.Close()
+	return errors.Join(unrecorded, c.dir.Close())
 }
 
 // beginJob returns a context that also ends with Close, which waits for end.

@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"github.com/sparkrepro/repro/engine/internal/cache"
+	"github.com/sparkrepro/repro/engine/trace"
 )
 
 // Method is a way to cache: the level that [Dataset.Cache] gives a dataset,
@@ -23,6 +24,12 @@ const (
 	MethodReadBypass    Method = "read-bypass"  // a block read from disk stays out of memory
 	MethodBothBypass    Method = "both-bypass"
 	MethodDynamic       Method = "dynamic" // turns the bypasses on by the drops that it sees
+)
+
+// Methods that look at each job's plan.
+const (
+	MethodLRC   Method = "lrc"   // evicts the blocks with the fewest gets left in the job
+	MethodScore Method = "score" // keeps the blocks that it expects to need soonest
 )
 
 // Methods lists every method that [New] accepts.
@@ -54,6 +61,9 @@ type Options struct {
 	// OnEvent, if set, is called by tasks for one event at a time, in order.
 	// It may call [Context.Stats], but must not run an action.
 	OnEvent func(Event)
+	// Trace, if set, must be empty. It receives every block access, and is the
+	// context's alone until [Context.Close].
+	Trace *trace.Trace
 }
 
 // DynamicOptions say when [MethodDynamic] turns each bypass on. Shares are of

@@ -22,22 +22,25 @@ const (
 )
 
 // Cache persists d at the level that the context's [Method] implies.
-func (d *Dataset[T]) Cache() error { return d.Persist(d.node.context.level) }
+func (d *Dataset[T]) Cache() error { return d.persistAt(d.node.context.level, 0) }
 
 // Persist keeps each partition of d, from the next time that it is computed.
 // It fails if d's records need a [Codec] and have none, or if d is already
 // persisted at another level.
-func (d *Dataset[T]) Persist(level Level) error {
+func (d *Dataset[T]) Persist(level Level) error { return d.persistAt(level, level) }
+
+// persistAt takes the level that the caller chose, or zero, for the trace.
+func (d *Dataset[T]) persistAt(level, chosen Level) error {
 	if d.node.err != nil {
 		return d.node.err
 	}
-	if err := d.persist(level); err != nil {
+	if err := d.persist(level, chosen); err != nil {
 		return fmt.Errorf("persist %v: %w", d.node, err)
 	}
 	return nil
 }
 
-func (d *Dataset[T]) persist(level Level) error {
+func (d *Dataset[T]) persist(level, chosen Level) error {
 	if level != MemoryOnly && level != MemoryAndDisk && level != DiskOnly {
 		return fmt.Errorf("%d is not a storage level", level)
 	}
@@ -52,6 +55,9 @@ func (d *Dataset[T]) persist(level Level) error {
 	case c.open.Err() != nil:
 		return ErrClosed
 	case table == nil:
+		if c.recorder != nil {
+			c.store.WithCache(func(*cache.Cache) { c.recorder.persisted(n.id, c.datasets[n.id].Name, chosen) })
+		}
 		n.table.Store(c.store.NewTable(n.id, n.partitions, cache.Level(level), blockCodec[T]{n, codec}))
 		c.persisted[n] = struct{}{}
 	case table.Level() != cache.Level(level):

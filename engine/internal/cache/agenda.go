@@ -20,8 +20,8 @@ type planned struct {
 	next int // the first of them, as an index into the agenda
 }
 
-// start replaces the plan. It calls changed for each block of the new plan,
-// and for each that the old one left unfinished.
+// start replaces the plan. First it strikes off what is left of the old one,
+// and calls changed for those blocks.
 func (a *agenda) start(plan Plan, changed func(*Block)) {
 	a.pass(len(a.gets), changed)
 	a.gets, a.ends, a.passed = a.gets[:0], a.ends[:0], 0
@@ -36,9 +36,13 @@ func (a *agenda) start(plan Plan, changed func(*Block)) {
 		a.gets[i].next = b.planned.next
 		b.planned = planned{left: b.planned.left + 1, next: i}
 	}
+}
+
+// blocks yields each block of a plan that has just started, once.
+func (a *agenda) blocks(yield func(*Block) bool) {
 	for i, get := range a.gets {
-		if get.block.planned.next == i {
-			changed(get.block)
+		if get.block.planned.next == i && !yield(get.block) {
+			return
 		}
 	}
 }

@@ -1,40 +1,55 @@
 package cache
 
-import "math"
-
 // Belady returns the offline method: the blocks whose next get is furthest away
 // leave first, and a block enters only in place of blocks needed later than it.
-// gets holds every get that the cache will see, in order, as a small number
-// that stands for the block. It ignores sizes and what writes cost, so it is a
-// yardstick close to the optimum, and not a bound.
+// gets holds every get that the cache will see, in order, as a number that
+// stands for the block. It ignores sizes and most of what writes cost, so it is
+// a yardstick close to the optimum, and not a bound.
 func Belady(gets []int32) Method {
-	next := make([]int64, len(gets))
-	following := map[int32]int64{}
+	next := make([]int, len(gets))
+	following := map[int32]int{}
 	for i := len(gets) - 1; i >= 0; i-- {
 		next[i] = following[gets[i]]
-		following[gets[i]] = int64(i)
+		following[gets[i]] = i
 	}
-	return Method{"belady", MemoryAndDisk, func(*Cache) policy { return &belady{next: next} }}
+	return Method{"belady", MemoryAndDisk, func(*Cache) policy { return newBelady(next) }}
 }
 
+// belady has two rungs for finished blocks, those on disk lowest, and then one
+// for each get, from the last to the first.
 type belady struct {
 	noHooks
-	rankedBlocks
-	next []int64 // for each get to come, when its block is got again; zero for never
+	ladder
+	next []int // for each get to come, the index of its block's next; zero for none
+}
+
+func newBelady(next []int) *belady {
+	p := &belady{next: next}
+	store := make([]rung, len(next)+2)
+	rungs := make([]*rung, len(store))
+	for i := range store {
+		rungs[i] = &store[i]
+	}
+	p.arrange(rungs)
+	return p
 }
 
 func (p *belady) touch(b *Block) {
-	switch next := p.next[0]; {
-	case next > 0:
-		b.rank = -next
-	case b.OnDisk: // It is finished, and leaves at no cost.
-		b.rank = math.MinInt64
-	default:
-		b.rank = math.MinInt64 + 1
-	}
-	p.next = p.next[1:]
+	b.planned.next, p.next = p.next[0], p.next[1:]
 }
 
+func (p *belady) add(b *Block) { p.put(b, p.rungs[p.height(b)]) }
+
 func (p *belady) admit(b *Block, _ Cause, short int64) ([]*Block, bool) {
-	return p.takeBelow(b.rank, short)
+	return p.takeBelow(p.height(b), short)
+}
+
+func (p *belady) height(b *Block) int {
+	switch {
+	case b.planned.next > 0:
+		return len(p.rungs) - b.planned.next
+	case b.OnDisk:
+		return 0
+	}
+	return 1
 }

@@ -34,9 +34,10 @@ type Block struct {
 
 	rank int64 // the policy's order among victims, lowest first
 	slot int   // its place in a victimQueue
-	node       // its place in rankedBlocks
 
-	planned planned
+	foothold // its place on a ladder
+	planned  planned
+	cohort   *cohort // nil until a plan names it
 }
 
 // Stored reports whether either tier holds the block.

@@ -149,9 +149,9 @@ func (c *Cache) Unpersist(dataset int) {
 		if b.pins == 0 {
 			c.discard(b)
 		}
+		c.policy.forget(b)
 	}
 	delete(c.datasets, dataset)
-	c.policy.forget(dataset)
 }
 
 // Lose removes b from both tiers, because writing or reading it failed.
@@ -184,7 +184,7 @@ func (c *Cache) Contents() (memory, disk []*Block) {
 
 func (c *Cache) record(kind OpKind, b *Block) {
 	if c.OnOp != nil {
-		c.OnOp(Op{Kind: kind, ID: b.ID, Size: b.Size, Level: b.Level})
+		c.OnOp(Op{Kind: kind, ID: b.ID, Size: b.Size, Level: b.Level, Block: b})
 	}
 }
 

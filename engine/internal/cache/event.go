@@ -49,10 +49,11 @@ const (
 // with the same Config gives the same decisions.
 type Op struct {
 	Kind  OpKind
-	ID    ID    // only Dataset for OpUnpersist; zero for OpJob and OpStage
-	Size  int64 // of the block
-	Level Level // of the block
-	Plan  Plan  // OpJob only
+	ID    ID     // only Dataset for OpUnpersist; zero for OpJob and OpStage
+	Size  int64  // of the block
+	Level Level  // of the block
+	Block *Block // the record of ID, for the calls that take one
+	Plan  Plan   // OpJob only
 }
 
 // Counts are the cache's running totals.

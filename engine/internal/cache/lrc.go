@@ -9,8 +9,14 @@ type lrc struct {
 
 func newLRC(c *Cache) policy { return &lrc{agenda: agenda{cache: c}} }
 
-func (p *lrc) startJob(plan Plan) { p.agenda.start(plan, p.rerank) }
-func (p *lrc) nextStage()         { p.agenda.nextStage(p.rerank) }
+func (p *lrc) startJob(plan Plan) {
+	p.agenda.start(plan, p.rerank)
+	for b := range p.agenda.blocks {
+		p.rerank(b)
+	}
+}
+
+func (p *lrc) nextStage() { p.agenda.nextStage(p.rerank) }
 
 func (p *lrc) touch(b *Block) {
 	p.agenda.got(b)

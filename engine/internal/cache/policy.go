@@ -23,8 +23,8 @@ type policy interface {
 	touch(b *Block)
 	// dropCounted follows each rise of WriteDrops or ReadDrops.
 	dropCounted()
-	// forget reports an unpersist, after the dataset's candidates are removed.
-	forget(dataset int)
+	// forget reports that b, which is no candidate, was unpersisted.
+	forget(b *Block)
 }
 
 // noHooks ignores everything that a policy is free to ignore.
@@ -34,7 +34,7 @@ func (noHooks) startJob(Plan) {}
 func (noHooks) nextStage()    {}
 func (noHooks) touch(*Block)  {}
 func (noHooks) dropCounted()  {}
-func (noHooks) forget(int)    {}
+func (noHooks) forget(*Block) {}
 
 // Method is a policy, together with the level that datasets take under it
 // unless they ask for another.
@@ -53,6 +53,7 @@ var methods = []Method{
 	{"both-bypass", MemoryAndDisk, fixed(bypass{writes: true, reads: true})},
 	{"dynamic", MemoryAndDisk, newDynamic},
 	{"lrc", MemoryAndDisk, newLRC},
+	{"score", MemoryAndDisk, newScore},
 }
 
 // Methods lists the methods that a live engine can run.
