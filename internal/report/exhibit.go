@@ -8,7 +8,6 @@ import (
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
 	"github.com/sparkrepro/repro/internal/report/page"
-	"github.com/sparkrepro/repro/internal/result"
 	"github.com/sparkrepro/repro/internal/summary"
 )
 
@@ -24,18 +23,17 @@ type exhibit struct {
 	file string
 }
 
-func exhibits(e result.Experiment, show record.Show, m record.Manifest) []exhibit {
-	v := newView(e, show)
-	if show.Form == record.ShowFacts {
+func (v view) exhibits(m record.Manifest) []exhibit {
+	if v.Form == record.ShowFacts {
 		return []exhibit{factsExhibit(v, m)}
 	}
 	if len(v.cells) == 0 {
 		return nil // --set removed them
 	}
-	switch show.Form {
+	switch v.Form {
 	case record.ShowBars, record.ShowLines:
 		var all []exhibit
-		for _, unit := range metricsOr(show, record.Seconds) {
+		for _, unit := range metricsOr(v.Show, record.Seconds) {
 			all = append(all, plotExhibit(v, unit))
 		}
 		return all
@@ -48,7 +46,7 @@ func exhibits(e result.Experiment, show record.Show, m record.Manifest) []exhibi
 	case record.ShowChoices:
 		return []exhibit{choicesExhibit(v)}
 	}
-	return []exhibit{tableExhibit(v, metricsOr(show, measuredUnits(v.cells)...))}
+	return []exhibit{tableExhibit(v, metricsOr(v.Show, measuredUnits(v.cells)...))}
 }
 
 func metricsOr(show record.Show, otherwise ...string) []string {

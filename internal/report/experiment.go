@@ -25,7 +25,11 @@ type experiment struct {
 func newExperiment(e result.Experiment, m record.Manifest, watched machine) experiment {
 	section := experiment{Experiment: e, manifest: m, machine: watched}
 	for _, show := range e.Show {
-		section.exhibits = append(section.exhibits, exhibits(e, show, m)...)
+		v := newView(e, show)
+		for _, x := range v.exhibits(m) {
+			x.caption = join(" ", x.caption, v.scope(e.Cells))
+			section.exhibits = append(section.exhibits, x)
+		}
 	}
 	return section
 }

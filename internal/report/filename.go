@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var unsafeInName = regexp.MustCompile(`^[^A-Za-z0-9]+|[^A-Za-z0-9._-]+`)
+var unsafeInName = regexp.MustCompile(`^$|^[^A-Za-z0-9]+|[^A-Za-z0-9._-]+`)
 
 // nameFiles gives each experiment an id that is safe as a file name and as a
 // link, and names its figures ID.svg, ID-2.svg and so on. Experiments choose

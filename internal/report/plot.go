@@ -20,6 +20,9 @@ type layout struct {
 func newLayout(v view) layout {
 	l := layout{view: v, panels: named(v.Panels)}
 	rest := v.rest(named(v.X, v.Series, v.Panels)...)
+	if len(v.cells) == 1 && v.X == "" && v.Series == "" {
+		rest = filter(v.varied, func(name string) bool { return name != v.Panels && v.cells[0].Params[name] != "" }) // a lone bar still needs a name
+	}
 	if l.X == "" && len(rest) > 0 && rest[0] != methodParam {
 		l.X, rest = rest[0], rest[1:]
 	}
@@ -37,18 +40,7 @@ func named(names ...string) []string {
 
 // plotExhibit draws one metric as bars or lines.
 func plotExhibit(v view, unit string) exhibit {
-	if slices.ContainsFunc(v.cells, isBenchmarkLine) {
-		// A command's whole time and its benchmarks' times are not alike, and some lines lack the unit.
-		lines := filter(v.cells, func(c summary.Cell) bool {
-			_, has := c.Metrics[unit]
-			return has && isBenchmarkLine(c) || c.Status != record.OK
-		})
-		if slices.ContainsFunc(lines, isBenchmarkLine) {
-			v.cells = lines
-		} else {
-			v.cells = filter(v.cells, func(c summary.Cell) bool { return !isBenchmarkLine(c) || len(v.Where[summary.BenchmarkParam]) > 0 })
-		}
-	}
+	v.cells = alike(v.cells, unit)
 	l := newLayout(v)
 	chart := figure.Chart{Kind: figure.Bars}
 	if v.Form == record.ShowLines {
@@ -66,7 +58,19 @@ func plotExhibit(v view, unit string) exhibit {
 	return x
 }
 
-func isBenchmarkLine(c summary.Cell) bool { return c.Params[summary.BenchmarkParam] != "" }
+// alike keeps a command's whole time off the axis of the benchmarks that it
+// printed. They are drawn if any has the unit, and otherwise the command is.
+func alike(cells []summary.Cell, unit string) []summary.Cell {
+	isLine := func(c summary.Cell) bool { return c.Params[summary.BenchmarkParam] != "" }
+	hasUnit := func(c summary.Cell) bool { return isLine(c) && c.Metrics[unit].N > 0 }
+	if slices.ContainsFunc(cells, hasUnit) {
+		return filter(cells, func(c summary.Cell) bool { return hasUnit(c) || c.Status != record.OK })
+	}
+	if whole := filter(cells, func(c summary.Cell) bool { return !isLine(c) }); len(whole) > 0 {
+		return whole
+	}
+	return cells
+}
 
 func (l layout) panel(cells []summary.Cell, unit string) figure.Panel {
 	p := figure.Panel{

@@ -52,6 +52,17 @@ func varied(e result.Experiment) []string {
 // rest returns the parameters that it takes, besides the named ones, to tell the cells apart.
 func (v view) rest(named ...string) []string { return tellApart(v.cells, named, v.varied) }
 
+// scope names the values that the view has picked out of all the cells, as no column shows them.
+func (v view) scope(all []summary.Cell) string {
+	picked := filter(v.varied, func(name string) bool {
+		return len(v.Where[name]) > 0 && len(groupCells(v.cells, name)) == 1 && len(groupCells(all, name)) > 1
+	})
+	if len(picked) == 0 {
+		return ""
+	}
+	return "For " + settings(v.cells, picked) + "."
+}
+
 func (v view) relative() bool { return len(v.RelativeTo) > 0 }
 
 func (v view) baseName() string {
@@ -113,12 +124,12 @@ func reach(s stats.Summary) float64 {
 
 func spread(s stats.Summary) string {
 	switch r := reach(s); {
-	case r == 0:
+	case r < 1e-6:
 		return ""
 	case math.IsInf(r, 0):
 		return "±∞"
 	default:
-		return fmt.Sprintf("±%.0f%%", math.Ceil(100*r-1e-9))
+		return fmt.Sprintf("±%.0f%%", math.Ceil(100*r-1e-6))
 	}
 }
 

@@ -61,6 +61,7 @@ func (s scale) at(v float64) float64 {
 
 // scale covers values with about the given number of round ticks.
 func (a Axis) scale(values []float64, ticks int) scale {
+	values = slices.DeleteFunc(values, func(v float64) bool { return a.Log && !a.holds(v) }) // another panel's
 	if len(values) == 0 {
 		values = []float64{1}
 	}

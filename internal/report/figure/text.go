@@ -34,24 +34,29 @@ func (st style) turned() style    { st.upright = true; return st }
 func (st style) cleared() style   { st.halo = true; return st }
 func (st style) leading() float64 { return st.size + 3 }
 
-// sans has the same widths as Arial and Helvetica, so text measured here fits
-// in whichever of the three a reader has.
-var sans = sync.OnceValue(func() *font.Face {
+// latinWidths are those of Liberation Sans, in ems. Arial and Helvetica have
+// the same, so text measured here fits in whichever of the three a reader has.
+var latinWidths = sync.OnceValue(func() []float64 {
 	parsed, err := opentype.Parse(liberationsansregular.TTF)
 	if err != nil {
 		panic(err) // the font is compiled in
 	}
-	return &font.Face{Font: font.Font{Size: 1}, Face: parsed}
+	face := font.Face{Font: font.Font{Size: 1}, Face: parsed}
+	widths := make([]float64, unicode.MaxLatin1+1)
+	for r := range widths {
+		widths[r] = float64(face.Width(string(rune(r))))
+	}
+	return widths
 })
 
 // width measures one line. It errs on the wide side.
 func (st style) width(s string) float64 {
 	ems := 0.0
 	for _, r := range s {
-		if r > unicode.MaxLatin1 {
+		if r > unicode.MaxLatin1 || unicode.IsControl(r) {
 			ems += 1.1 // it may come from any font
 		} else {
-			ems += float64(sans().Width(string(r)))
+			ems += latinWidths()[r]
 		}
 	}
 	if st.bold {

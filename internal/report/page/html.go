@@ -37,7 +37,18 @@ var htmlTemplate = sync.OnceValue(func() *template.Template {
 
 // WriteHTML prints the page as one file with no script, which loads nothing.
 // Each figure is in it twice, laid out for a page and for a phone.
-func (p Page) WriteHTML(w io.Writer) error { return htmlTemplate().Execute(w, p) }
+func (p Page) WriteHTML(w io.Writer) error {
+	var html strings.Builder
+	if err := htmlTemplate().Execute(&html, p); err != nil {
+		return err
+	}
+	var plain strings.Builder // the template escapes markup, but lets control characters through
+	for line := range strings.Lines(html.String()) {
+		plain.WriteString(table.Plain(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	_, err := io.WriteString(w, plain.String())
+	return err
+}
 
 type htmlRow struct {
 	Row
@@ -77,7 +88,7 @@ func (t Table) classes() []string {
 func (t Table) htmlCells(texts, classes []string) []htmlCell {
 	cells := make([]htmlCell, len(texts))
 	for i, text := range texts {
-		cells[i] = htmlCell{Text: table.Plain(text), Class: classes[i]}
+		cells[i] = htmlCell{Text: text, Class: classes[i]}
 		if t.Keys == 0 && t.Verdicts {
 			cells[i].Column = t.Header[i] // a phone shows such a row as a card, with no header above it
 		}

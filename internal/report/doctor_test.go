@@ -1,0 +1,31 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/table"
+)
+
+func TestCheckupInEveryFormat(t *testing.T) {
+	checkup := Checkup{
+		Host:     record.Host{OS: "linux", Memory: 8e9},
+		NoGPU:    "no driver",
+		Programs: []Program{{Name: "git", NeededFor: "compare"}},
+		Warnings: []string{"Busy."},
+	}
+	for format, wanted := range map[table.Format][]string{
+		table.Text:     {"8.00 GB", "none: no driver", "not found; needed for compare", "Warning: Busy."},
+		table.Markdown: {"| memory | 8.00 GB |", "> **Warning:** Busy."},
+		table.CSV:      {"fact,value\n", "memory,8.00 GB\n", "warning,Busy.\n"},
+		table.JSON:     {`"memory_bytes": 8000000000`, `"gpus": []`, `"found": false`},
+	} {
+		var out strings.Builder
+		if err := checkup.Write(&out, format); err != nil {
+			t.Fatal(err)
+		}
+		wantAll(t, out.String(), wanted...)
+		wantNone(t, out.String(), "swap", "load", "Nothing was found")
+	}
+}

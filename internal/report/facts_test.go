@@ -1,0 +1,35 @@
+package report
+
+import (
+	"testing"
+
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+func factsOf(names ...string) record.Show {
+	show := record.Show{Form: record.ShowFacts}
+	for _, name := range names {
+		show.Facts = append(show.Facts, record.Fact{Label: name, Paper: "theirs", Here: name})
+	}
+	return show
+}
+
+func TestEveryNamedFactHasAValueWhenAllIsKnown(t *testing.T) {
+	f := newFixture("", factsOf(append([]string{"points", record.ReadDrops}, record.NamedFacts...)...))
+	f.measure("points=500", metrics{record.ReadDrops: 12}, &record.Cache{LimitBytes: 2000, CachedBytes: 4200, Datasets: datasets})
+	h := &f.Manifest.Host
+	h.Memory, h.Limits, h.Scratch = 128e9, &record.Limits{Memory: 4e9, CPUs: 1.5}, record.Scratch{FileSystem: "xfs", DirectIO: new(false)}
+	f.Manifest.GPUs = []record.GPU{{Name: "Test GPU", Driver: "1.2", Cores: 2880, MHz: 875, MemoryMHz: 3500, BusBits: 384, Memory: 3e9}}
+	text := f.text(t)
+	wantNone(t, text, "unknown", notMeasured, "no GPU")
+	wantAll(t, text, "points theirs 500", "read-drops/op theirs 12", "128 GB, container limit 4.00 GB", "container limit 1.5 CPUs",
+		"xfs, no direct I/O", "7.0 Gbps", "336 GB/s", "points 4.00 kB, costs 2 of 100 B", "storage-size theirs 2.00 kB")
+}
+
+func TestUnknownFactsAreNotZero(t *testing.T) {
+	f := newFixture("", factsOf("host-memory", "gpu-cores", "cached-size"))
+	f.spoil("", record.Failed, "")
+	wantAll(t, f.text(t), "host-memory theirs unknown", "gpu-cores theirs no GPU", "cached-size theirs failed")
+	f.Manifest.GPUs = []record.GPU{{Name: "Test GPU"}}
+	wantAll(t, f.text(t), "gpu-cores theirs unknown")
+}

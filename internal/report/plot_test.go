@@ -1,0 +1,56 @@
+package report
+
+import (
+	"testing"
+
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+func TestBarsLabelMemoryThreeWaysAndNameTheFailedCell(t *testing.T) {
+	f := sweep(sweepBars)
+	wantAll(t, f.text(t),
+		"memory memory-and-disk read-bypass",
+		"12% (12.0 MB, paper 0.6 GB) 2.00 s ±2% 1.50 s ±2%",
+		"48% (48.0 MB, paper 2.4 GB) 1.00 s ±2% failed")
+	wantAll(t, f.saved(t)["figures/exp.svg"], ">48%<", ">48.0 MB<", ">2.4 GB<", ">failed<", "read-bypass: 1.5 s (1.47 s to 1.53 s)")
+}
+
+func TestMemoryGivenAsASizeIsAlsoLabelledAsAShare(t *testing.T) {
+	f := newFixture("memory", sweepBars)
+	f.measure("memory=25MB", metrics{record.Seconds: 1}, limited(25e6))
+	f.measure("memory=50MB", metrics{record.Seconds: 1}, limited(50e6))
+	wantAll(t, f.text(t), "25% (25MB, paper 1.25 GB) 1.00 s")
+}
+
+func TestRelativeToUsesABaselineThatIsNotShown(t *testing.T) {
+	show := sweepBars
+	show.RelativeTo, show.Where = params("method=memory-and-disk"), record.Filter{"method": {"read-bypass"}}
+	wantAll(t, sweep(show).text(t), "1.50 s (0.75x)", "A ratio is to memory-and-disk", "For method=read-bypass.")
+}
+
+func TestNoRatioToZeroOrToAFailedCell(t *testing.T) {
+	show := sweepBars
+	show.RelativeTo, show.Metrics = params("method=read-bypass"), []string{record.DiskBytes}
+	wantAll(t, sweep(show).text(t), "800 MB (no ratio) 0 B (1.00x)", "400 MB (no ratio) failed")
+}
+
+func TestAnUnnamedParameterMakesPanelsSoThatMethodsKeepTheirColours(t *testing.T) {
+	f := newFixture("disk method", record.Show{Form: record.ShowBars, X: "method", Series: "method"})
+	for _, cell := range []string{"disk=direct method=dynamic", "disk=buffered method=dynamic"} {
+		f.measure(cell, metrics{record.Seconds: 1}, nil)
+	}
+	wantAll(t, f.saved(t)["figures/exp.svg"], ">disk=direct<", ">disk=buffered<", "<title>dynamic: 1 s")
+}
+
+func TestACommandsBenchmarksAreDrawnWithoutItsWholeTime(t *testing.T) {
+	f := newFixture("", record.Show{Form: record.ShowBars}, record.Show{Form: record.ShowTable})
+	f.experiment().Command = []string{"bench"}
+	f.measure("", metrics{record.Seconds: 5}, nil)
+	for i := range f.Samples {
+		f.Samples[i].Rows = append(f.Samples[i].Rows, record.Row{Label: "Encode", Metrics: metrics{record.Seconds: 2e-6}})
+	}
+	wantAll(t, f.text(t), "whole command 5.00 s", "Encode 2.00 µs")
+	svg := f.saved(t)["figures/exp.svg"]
+	wantAll(t, svg, ">2 µs<", "Encode")
+	wantNone(t, svg, "5 s")
+}

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"encoding/xml"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/result"
+	"github.com/sparkrepro/repro/internal/table"
+)
+
+func TestSaveWritesTheSameFilesEachTime(t *testing.T) {
+	f := sweep(sweepBars, record.Show{Form: record.ShowTable}, record.Show{Form: record.ShowLines, X: "memory"})
+	files := f.saved(t)
+	want := []string{"figures/exp-2.svg", "figures/exp.svg", "report.html", "report.json", "report.md"}
+	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) {
+		t.Fatalf("wrote %q, want %q", got, want)
+	}
+	if !maps.Equal(files, f.saved(t)) {
+		t.Error("a second save differs from the first")
+	}
+	wantAll(t, files["report.md"], "](figures/exp.svg)", "](figures/exp-2.svg)")
+	wantAll(t, files["figures/exp.svg"], "Medians of 6 samples", "seed=7")
+}
+
+func TestPageOpensWithTheAnswerAndLoadsNothing(t *testing.T) {
+	html := sweep(sweepBars).saved(t)[HTMLFile]
+	rest := html
+	for _, next := range []string{"1 of 3 claims reproduced.", `href="#exp"`, "-25.0% [", `id="exp"`, "<svg", "Go has no such cost.", "repro run exp", "Test CPU"} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, next); !found {
+			t.Fatalf("%q is missing or out of order", next)
+		}
+	}
+	wantNone(t, strings.ReplaceAll(html, `xmlns="http://www.w3.org/2000/svg"`, ""), "http:", "https:", "src=", "<script", "<link", "url(")
+}
+
+func TestNamesStayText(t *testing.T) {
+	const odd = "=1+<b>x</b>|[a](b)\x1b[2J\u202e&"
+	f := newFixture("level", record.Show{Form: record.ShowBars, Title: odd}, record.Show{Form: record.ShowFacts, Facts: []record.Fact{{Label: odd, Paper: odd, Here: "level"}}})
+	f.measure("level="+odd, metrics{record.Seconds: 1, odd: 2}, nil)
+	f.spoil("level=2", record.Failed, odd+"\n"+odd)
+	e := f.experiment()
+	e.Name, e.Title, e.Notes, e.Source = "../"+odd, odd, []string{odd}, record.Source{Paper: odd, Item: odd}
+	e.Claims = []record.Claim{{ID: odd, Says: odd, Paper: odd, Skip: odd}}
+	f.Manifest.Warnings, f.Manifest.Profile, f.Manifest.Host.CPU = []string{odd}, odd, odd
+
+	wantNone(t, f.printed(t, table.Text), "\x1b", "\u202e")
+	wantNone(t, f.printed(t, table.CSV), ",=1", "\n=1", "\x1b")
+	files := f.saved(t)
+	if len(files) != 4 {
+		t.Errorf("the figure is not in its folder: %q", slices.Collect(maps.Keys(files)))
+	}
+	delete(files, jsonFile)
+	for name, content := range files {
+		if name == markdownFile { // a log is fenced, and Markdown reads no syntax there
+			parts := strings.Split(content, "```")
+			content = parts[0] + parts[2] + parts[4]
+			wantNone(t, content, "[a](b)", ">|")
+		}
+		wantNone(t, content, "<b>x", "\x1b")
+	}
+}
+
+// Whatever a file asks to be shown, of whatever mix of cells, every form is drawn and no cell is lost from view.
+func TestAnyShowOfAnyCells(t *testing.T) {
+	forms := []record.ShowForm{record.ShowBars, record.ShowLines, record.ShowStack, record.ShowTable, record.ShowTimeline, record.ShowDataflow, record.ShowChoices}
+	param := rapid.SampledFrom([]string{"", "memory", "method", "size", "absent"})
+	rapid.Check(t, func(rt *rapid.T) {
+		show := record.Show{
+			Form: rapid.SampledFrom(forms).Draw(rt, "form"),
+			X:    param.Draw(rt, "x"), Series: param.Draw(rt, "series"), Panels: param.Draw(rt, "panels"),
+			LogX: rapid.Bool().Draw(rt, "logx"), LogY: rapid.Bool().Draw(rt, "logy"),
+		}
+		if rapid.Bool().Draw(rt, "relative") {
+			show.RelativeTo = params("method=dynamic")
+		}
+		f := newFixture("memory method size", show)
+		cell := rapid.Custom(func(rt *rapid.T) string {
+			return rapid.SampledFrom([]string{"", "memory=48%", "memory=5MB"}).Draw(rt, "memory") +
+				rapid.SampledFrom([]string{"", " method=dynamic", " method=disk-only"}).Draw(rt, "method") +
+				rapid.SampledFrom([]string{" size=0", " size=1e6", " size=big"}).Draw(rt, "size")
+		})
+		for _, name := range rapid.SliceOfDistinct(cell, rapid.ID).Draw(rt, "cells") {
+			switch rapid.IntRange(0, 3).Draw(rt, "status") {
+			case 0:
+				f.spoil(name, record.Failed, "")
+			case 1:
+				f.measure(name, metrics{record.Seconds: rapid.Float64Range(0, 1e6).Draw(rt, "time")}, nil)
+			default:
+				f.measure(name, metrics{record.Seconds: 1}, limited(5e6))
+			}
+		}
+		f.printed(t, table.Text)
+		for _, x := range newReport(result.From(&f.Run)).experiments[0].exhibits {
+			if x.draw == nil {
+				continue
+			}
+			svg := x.draw("", "").SVG(figure.Phone)
+			if err := xml.Unmarshal(svg, new(struct{})); err != nil || strings.Contains(string(svg), "NaN") {
+				rt.Fatalf("bad figure (%v):\n%s", err, svg)
+			}
+			if chart, ok := x.draw("", "").(figure.Chart); ok && (chart.Kind == figure.Bars || chart.Kind == figure.Lines) {
+				if got, want := places(chart), len(f.experiment().Cells); got != want {
+					rt.Fatalf("%d cells have %d places in the figure", want, got)
+				}
+			}
+		}
+	})
+}
+
+func places(chart figure.Chart) (n int) {
+	for _, panel := range chart.Panels {
+		for _, s := range panel.Series {
+			n += len(slices.CompactFunc(slices.Clone(s.Points), func(a, b figure.Point) bool { return a.X == b.X }))
+		}
+	}
+	return n
+}
