@@ -31,6 +31,10 @@ func (h *history) diagnose(ctx context.Context, summary eventlog.Summary, extraS
 		r.Advice = adviseOnLogging(h.sawTasks)
 		return r, nil
 	}
+	if h.tooManyBlocks {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"over %d blocks were cached at once; drops are exact, but the other figures leave out the later blocks", maxLiveBlocks))
+	}
 	r.Datasets = h.summarizeDatasets()
 	r.Drops, r.Thrashing = new(h.drops), new(thrashing(r.Datasets))
 	r.When, r.Cost, r.Memory = h.when(), h.cost(), h.memory()

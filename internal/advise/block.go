@@ -85,7 +85,13 @@ func (h *history) updateBlock(e eventlog.BlockUpdate) {
 	}
 	d = h.liveDataset(e.RDD)
 	d.stored = true
-	b := d.block(e.Partition)
+	b := h.block(d, e.Partition)
+	if b == nil {
+		if e.Change == eventlog.Dropped {
+			h.countDrop(d, ex)
+		}
+		return
+	}
 	b.memory, b.disk = max(b.memory, e.Memory), max(b.disk, e.Disk)
 	r := b.on(ex)
 	if r == nil {

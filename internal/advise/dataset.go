@@ -45,9 +45,19 @@ func (d *dataset) diskOnly() bool { return d.level.Disk && !d.level.Memory }
 
 func (d *dataset) memoryOnly() bool { return d.level.Memory && !d.level.Disk }
 
-func (d *dataset) block(partition int) *block {
+// maxLiveBlocks bounds the memory of a history. Of a block that comes while so
+// many are cached, only the drops are counted.
+const maxLiveBlocks = 700_000
+
+// block returns the record of one of d's partitions, or nil if there is no room for it.
+func (h *history) block(d *dataset, partition int) *block {
 	b := d.blocks[partition]
-	if b == nil {
+	switch {
+	case b != nil:
+	case h.blockRoom == 0:
+		h.tooManyBlocks = true
+	default:
+		h.blockRoom--
 		b = &block{dataset: d, partition: partition}
 		d.blocks[partition] = b
 	}

@@ -40,3 +40,17 @@ func TestThePeakLeavesOutUnpersistedAndDiskOnlyData(t *testing.T) {
 	}
 	wantAdvice(t, r, "Nothing to change")
 }
+
+func TestDropsStayExactBeyondTheBlockLimit(t *testing.T) {
+	for room, wantWarnings := range map[int]int{5: 1, 8: 0} { // It has eight at once, and 13 in all.
+		j := newJob()
+		j.blockRoom = room
+		for _, e := range recordedEvents(t, "union-repersist") {
+			j.apply(e)
+		}
+		r := j.report(t)
+		if r.Datasets[0].Drops != 10 || r.Datasets[1].Drops != 6 || len(r.Warnings) != wantWarnings {
+			t.Errorf("room for %d: datasets %+v, warnings %q", room, r.Datasets, r.Warnings)
+		}
+	}
+}

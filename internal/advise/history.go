@@ -28,7 +28,9 @@ type history struct {
 	gcMillis            int64
 	reloadMillis        int64 // of the tasks that needed a dropped block
 
-	script recorder
+	blockRoom     int // for more live blocks
+	tooManyBlocks bool
+	script        recorder
 }
 
 type executor struct {
@@ -52,7 +54,7 @@ func newHistory() *history {
 	return &history{
 		byName: map[string]*executor{}, byID: map[int]*dataset{},
 		stages: map[int]*stage{}, jobOf: map[int]int{}, tasks: map[int64]*task{},
-		script: recorder{room: maxReplayGets},
+		blockRoom: maxLiveBlocks, script: recorder{room: maxReplayGets},
 	}
 }
 
@@ -87,6 +89,7 @@ func (h *history) apply(event eventlog.Event) {
 	case eventlog.Unpersist:
 		if d := h.byID[e.RDD]; d != nil && d.live() {
 			h.script.unpersist(d)
+			h.blockRoom += len(d.blocks)
 			d.retire(h.sequence)
 		}
 	}

@@ -7,7 +7,11 @@ import (
 	"github.com/sparkrepro/repro/internal/table"
 )
 
-const maxLabel = 60
+// The lengths of a name in JSON and CSV, and among other text.
+const (
+	maxLabel      = 200
+	maxShortLabel = 32
+)
 
 // Spark names an RDD after its input path, and a cached DataFrame after its
 // whole plan, so a name can carry credentials.
@@ -17,7 +21,7 @@ var (
 	secret   = regexp.MustCompile(`(?i)(secret|passw|pwd|token|credential|(?:access|api|account)[._-]?key)([\w.-]*["']?\s*(?:=|:\s|->)).*`)
 )
 
-// label makes a name from the log fit to print: one short line, with no credentials.
+// label makes a name from the log fit to print: one line, with no credentials.
 func label(name string) string {
 	name, _, _ = strings.Cut(strings.TrimSpace(name), "\n")
 	if strings.ContainsAny(name, ":=>") { // Most names have none, and the patterns are slow.
@@ -25,9 +29,13 @@ func label(name string) string {
 		name = urlQuery.ReplaceAllString(name, "$1?***")
 		name = secret.ReplaceAllString(name, "$1$2***")
 	}
-	runes := []rune(table.Plain(name))
-	if len(runes) > maxLabel {
-		return string(runes[:maxLabel-3]) + "..."
+	return shorten(table.Plain(name), maxLabel)
+}
+
+func shorten(name string, most int) string {
+	runes := []rune(name)
+	if len(runes) > most {
+		return string(runes[:most-3]) + "..."
 	}
 	return string(runes)
 }

@@ -17,7 +17,7 @@ func TestLabel(t *testing.T) {
 		"jdbc:sqlserver://db;user=a;pwd=b":       "jdbc:sqlserver://db?***",
 		"Scan [user=a, Password = hunter2, x=1]": "Scan [user=a, Password =***",
 		"Map(fs.s3a.access.key -> abc)":          "Map(fs.s3a.access.key ->***",
-		strings.Repeat("é", 100):                 strings.Repeat("é", 57) + "...",
+		strings.Repeat("é", 300):                 strings.Repeat("é", 197) + "...",
 	} {
 		if got := label(name); got != want {
 			t.Errorf("label(%q) = %q, want %q", name, got, want)

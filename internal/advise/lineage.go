@@ -144,7 +144,10 @@ func (h *history) open(t *task, n *node, partition int, rebuilding bool) {
 		h.openParents(t, n, partition, rebuilding)
 		return
 	}
-	b := n.dataset.block(partition)
+	b := h.block(n.dataset, partition)
+	if b == nil {
+		return
+	}
 	holder := t.executor
 	if r := b.nearest(t.executor); r != nil {
 		t.reloads = b.readBack(r) || t.reloads

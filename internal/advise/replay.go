@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sparkrepro/repro/engine/trace"
 )
 
@@ -19,8 +17,6 @@ const (
 
 	// maxDiskOnlyTrials is how many datasets are tried as DISK_ONLY, one at a time.
 	maxDiskOnlyTrials = 3
-	// parallelReplays is low because each replay holds a trace of its own.
-	parallelReplays = 2
 )
 
 // A scenario is the job with one thing changed.
@@ -90,22 +86,20 @@ func diskOnlyCandidates(datasets []Dataset) []*Dataset {
 
 // replayAll runs each scenario through one cache for each executor.
 func (h *history) replayAll(ctx context.Context, list []scenario, storage int64) ([]whatIf, error) {
-	results := make([]whatIf, len(list))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReplays)
-	for i, s := range list {
-		group.Go(func() error {
-			row := ReplayRow{Method: s.method, Change: s.describe(), Memory: cmp.Or(s.memory, storage)}
-			for _, ex := range h.executors {
-				if err := cmp.Or(ctx.Err(), h.replay(ex, s, &row)); err != nil {
-					return fmt.Errorf("replaying executor %s: %w", label(ex.name), err)
-				}
+	var results []whatIf
+	for _, s := range list { // One at a time, since each needs a trace of its own in memory.
+		row := ReplayRow{Method: s.method, Change: s.describe(), Memory: cmp.Or(s.memory, storage)}
+		for _, ex := range h.executors {
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
-			results[i] = whatIf{s, row}
-			return nil
-		})
+			if err := h.replay(ex, s, &row); err != nil {
+				return nil, fmt.Errorf("replaying executor %s: %w", label(ex.name), err)
+			}
+		}
+		results = append(results, whatIf{s, row})
 	}
-	return results, group.Wait()
+	return results, nil
 }
 
 func (s scenario) describe() string {

@@ -44,7 +44,7 @@ type Dataset struct {
 }
 
 func (d *Dataset) title() string {
-	if d.Name == "" {
+	if d.Name == "" || shorten(d.Name, maxShortLabel) != d.Name {
 		return fmt.Sprintf("RDD %d", d.ID)
 	}
 	return fmt.Sprintf("%s (RDD %d)", d.Name, d.ID)

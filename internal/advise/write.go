@@ -79,7 +79,7 @@ func (r *Report) datasetBlocks() []page.Block {
 	}
 	t := table.Table{Header: []string{"RDD", "name", "level", "blocks", "size (est.)", "drops", "needed again (est.)", "spilled"}}
 	for _, d := range most(r.Datasets, func(d Dataset) int64 { return d.Drops }) {
-		t.Add(strconv.Itoa(d.ID), d.Name, d.Level, strconv.Itoa(d.Blocks), size(d.MemoryBytes),
+		t.Add(strconv.Itoa(d.ID), shorten(d.Name, maxShortLabel), d.Level, strconv.Itoa(d.Blocks), size(d.MemoryBytes),
 			number(d.Drops), number(d.NeededAgain), size(d.SpilledBytes))
 	}
 	blocks := excerpt(page.Table{Table: t, Keys: 1}, len(r.Datasets))
@@ -114,7 +114,7 @@ func (r *Report) whenBlocks() []page.Block {
 		if s.Job != nil {
 			job = strconv.Itoa(*s.Job)
 		}
-		t.Add(job, strconv.Itoa(s.Stage), s.Name, units.Seconds(s.StartSec), number(s.Drops))
+		t.Add(job, strconv.Itoa(s.Stage), shorten(s.Name, 2*maxShortLabel), units.Seconds(s.StartSec), number(s.Drops))
 	}
 	span := paragraph("Drops began about %s into the application, and ended at about %s.",
 		units.Seconds(r.When.FirstDropSec), units.Seconds(r.When.LastDropSec))
