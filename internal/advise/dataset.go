@@ -47,7 +47,7 @@ func (d *dataset) memoryOnly() bool { return d.level.Memory && !d.level.Disk }
 
 // maxLiveBlocks bounds the memory of a history. Of a block that comes while so
 // many are cached, only the drops are counted.
-const maxLiveBlocks = 700_000
+const maxLiveBlocks = 500_000
 
 // block returns the record of one of d's partitions, or nil if there is no room for it.
 func (h *history) block(d *dataset, partition int) *block {

@@ -2,7 +2,7 @@ package advise
 
 // maxReplayGets bounds the time and memory of the replays. A longer job is
 // replayed up to here, and compared with its real drops up to here.
-const maxReplayGets = 250_000
+const maxReplayGets = 200_000
 
 // A script is one executor's block accesses, kept until the end of the log
 // because only then are the blocks' sizes known.

@@ -28,20 +28,26 @@ var codecs = []codec{
 	// What people and their tools do to a plain log.
 	{"\x1f\x8b", func(r *bufio.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
 	{"\x04\x22\x4d\x18", func(r *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(lz4.NewReader(r)), nil }},
-	{"\xef\xbb\xbf", openWindowsText},
-	{"\xff\xfe", openWindowsText},
-	{"\xfe\xff", openWindowsText},
-	{"{\x00", openWindowsText},
+	{"\xef\xbb\xbf", openEditedText},
+	{"\xff\xfe", openEditedText},
+	{"\xfe\xff", openEditedText},
+	{"{\x00", openEditedText},
 }
+
+// headSize is more than any magic, and than the first line of a log.
+const headSize = 256
 
 // decompress returns the text of one log file. Closing it leaves file open.
 func decompress(file io.Reader) (io.ReadCloser, error) {
 	r := bufio.NewReaderSize(file, 1<<16)
-	head, _ := r.Peek(len(lz4BlockMagic)) // the next read repeats any error
+	head, _ := r.Peek(headSize) // A file's read error comes again with the next read.
 	for _, c := range codecs {
 		if bytes.HasPrefix(head, []byte(c.magic)) {
 			return c.open(r)
 		}
+	}
+	if bytes.ContainsRune(head, '\r') {
+		return openEditedText(r)
 	}
 	return io.NopCloser(r), nil
 }
@@ -54,7 +60,8 @@ func openZstd(r *bufio.Reader) (io.ReadCloser, error) {
 	return decoder.IOReadCloser(), nil
 }
 
-// openWindowsText reads UTF-16, or text that starts with a byte order mark.
-func openWindowsText(r *bufio.Reader) (io.ReadCloser, error) {
+// openEditedText reads text that was saved with another encoding or line end.
+// Spark's own is spared the extra pass.
+func openEditedText(r *bufio.Reader) (io.ReadCloser, error) {
 	return io.NopCloser(textfile.NewReader(r)), nil
 }

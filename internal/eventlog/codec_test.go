@@ -59,6 +59,7 @@ func TestEveryEncodingReadsTheSame(t *testing.T) {
 		"gzip":             pack(t, text, gzip.NewWriter),
 		"lz4 frame":        pack(t, text, lz4.NewWriter),
 		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(text, "\n", "\r"),
 		"UTF-16":           utf16(unicode.LittleEndian, unicode.UseBOM),
 		"UTF-16BE":         utf16(unicode.BigEndian, unicode.UseBOM),
 		"unmarked UTF-16":  utf16(unicode.LittleEndian, unicode.IgnoreBOM),

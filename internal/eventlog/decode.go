@@ -8,7 +8,7 @@ import (
 )
 
 // decoders holds the events that say something about the cache, by name.
-// Lines of any other kind, the environment among them, are never parsed.
+// Lines of any other kind, the environment among them, are never decoded.
 var decoders = map[string]func(*object) Event{
 	"SparkListenerApplicationStart":    func(o *object) Event { return AppStart{o.optional("Timestamp")} },
 	"SparkListenerApplicationEnd":      func(o *object) Event { return AppEnd{o.optional("Timestamp")} },

@@ -29,6 +29,11 @@ func TestBadLinesAreNamedAndSkipped(t *testing.T) {
 	}
 }
 
+func TestABrokenLineCannotHideTheNext(t *testing.T) {
+	_, summary := readAll(t, file(t, logStart+logStart[:40]+unpersist+unpersist))
+	wantGaps(t, summary, "log:2 was skipped")
+}
+
 func TestOtherFilesAreRefused(t *testing.T) {
 	for _, text := range []string{"INFO SparkContext: SECRET\n", `{"msg":"SECRET"}`, "[\n" + logStart, strings.Repeat("\x00", 3*lineBuffer)} {
 		wantError(t, file(t, text), "log:1: this is not a Spark event log")

@@ -17,13 +17,16 @@ const (
 	maxLine = 64 << 20
 )
 
-var errLongLine = fmt.Errorf("it is longer than %d MiB", maxLine>>20)
+var (
+	errNotJSON  = errors.New("it is not a whole JSON event")
+	errLongLine = fmt.Errorf("it is longer than %d MiB", maxLine>>20)
+)
 
 // A line is one event, not yet decoded.
 type line struct {
 	name    string // of the event; empty if the line is none
-	text    []byte // reused; only the start of a long line that has no decoder
-	tooLong bool
+	text    []byte // reused
+	partial bool   // text is only its start, because it is too long or not wanted
 }
 
 // A lineReader splits text into lines.
@@ -47,16 +50,15 @@ func (l *lineReader) next() (line, error) {
 	name := eventName(text)
 	// Spark puts the name first, but a tool that rewrote the log may not have.
 	wanted := decoders[name] != nil || (name == "" && text[0] == '{')
-	tooLong := false
+	partial := !wanted
 	l.long = append(l.long[:0], text...)
 	for errors.Is(err, bufio.ErrBufferFull) {
 		text, err = l.r.ReadSlice('\n')
-		tooLong = tooLong || (wanted && len(l.long)+len(text) > maxLine)
-		if wanted && !tooLong {
+		if partial = partial || len(l.long)+len(text) > maxLine; !partial {
 			l.long = append(l.long, text...)
 		}
 	}
-	return line{name: eventName(l.long), text: l.long, tooLong: tooLong}, err
+	return line{name: eventName(l.long), text: l.long, partial: partial}, err
 }
 
 func eventName(text []byte) string {
@@ -70,12 +72,13 @@ func eventName(text []byte) string {
 func (l line) decode() (Event, error) {
 	decoder := decoders[l.name]
 	switch {
-	case l.tooLong:
-		return nil, errLongLine
-	case l.name == "":
+	case l.name == "", !l.partial && !gjson.ValidBytes(l.text):
+		// Even an unwanted line is checked: a broken one may have swallowed the next.
 		return nil, errNotJSON
 	case decoder == nil:
 		return nil, nil
+	case l.partial:
+		return nil, errLongLine
 	}
 	return decodeLine(l.text, decoder)
 }

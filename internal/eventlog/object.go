@@ -1,7 +1,6 @@
 package eventlog
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -17,19 +16,13 @@ type object struct {
 	fault *error // shared with its children
 }
 
-// decodeLine turns a line into an event. Its errors never quote the line,
+// decodeLine turns valid JSON into an event. Its errors never quote the line,
 // which may hold a secret.
 func decodeLine(line []byte, decode func(*object) Event) (Event, error) {
-	text := string(line)
-	if !gjson.Valid(text) {
-		return nil, errNotJSON
-	}
 	var fault error
-	event := decode(&object{gjson.Parse(text), &fault})
+	event := decode(&object{gjson.ParseBytes(line), &fault})
 	return event, fault
 }
-
-var errNotJSON = errors.New("it is not a whole JSON event")
 
 func (o *object) get(key string) gjson.Result { return o.value.Get(key) }
 
