@@ -7,6 +7,7 @@ import (
 	"github.com/sparkrepro/repro/workloads/kmeans"
 	"github.com/sparkrepro/repro/workloads/nweight"
 	"github.com/sparkrepro/repro/workloads/pagerank"
+	"github.com/sparkrepro/repro/workloads/phases"
 )
 
 var all = []*workloads.Workload{
@@ -15,7 +16,7 @@ var all = []*workloads.Workload{
 	nweight.Workload,
 	pagerank.Workload,
 
-	// phases
+	phases.Workload,
 
 	// sum, sort
 }
