@@ -16,7 +16,6 @@ const (
 	SamplesFile  = "samples.jsonl"
 	BenchFile    = "bench.txt"
 	HostFile     = "host.csv"
-	TracesDir    = "traces"
 	GPUFile      = "gpu.csv"
 )
 

@@ -38,8 +38,6 @@ type Request struct {
 	// Lineage and Timeline ask for Cache.Datasets and Cache.Timeline.
 	Lineage  bool `json:"lineage,omitempty"`
 	Timeline bool `json:"timeline,omitempty"`
-	// TraceFile asks for the block trace, in that file.
-	TraceFile string `json:"trace_file,omitempty"`
 }
 
 // Sizing is what a job caches when nothing limits it.
