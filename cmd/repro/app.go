@@ -26,7 +26,7 @@ func commands() []*cli.Command {
 		historyCommand(),
 		bisectCommand(),
 
-		replayCommand(),
+		// replay
 
 		adviseCommand(),
 	}

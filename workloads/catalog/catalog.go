@@ -4,10 +4,12 @@ package catalog
 import (
 	"github.com/sparkrepro/repro/workloads"
 	"github.com/sparkrepro/repro/workloads/bayes"
+	"github.com/sparkrepro/repro/workloads/kernel"
 	"github.com/sparkrepro/repro/workloads/kmeans"
 	"github.com/sparkrepro/repro/workloads/nweight"
 	"github.com/sparkrepro/repro/workloads/pagerank"
-	"github.com/sparkrepro/repro/workloads/phases"
+	"github.com/sparkrepro/repro/workloads/sort"
+	"github.com/sparkrepro/repro/workloads/sum"
 )
 
 var all = []*workloads.Workload{
@@ -16,9 +18,11 @@ var all = []*workloads.Workload{
 	nweight.Workload,
 	pagerank.Workload,
 
-	phases.Workload,
+	// phases
 
-	// sum, sort
+	sum.Workload,
+	sort.Workload,
+	kernel.Workload,
 }
 
 // Names lists the workloads.

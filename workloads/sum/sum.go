@@ -1,0 +1,70 @@
+// Package sum is the offload paper's reduction: five sums in a row of the same random 32-bit
+// integers. The answer is the sum.
+package sum
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/sparkrepro/repro/engine"
+	"github.com/sparkrepro/repro/engine/offload"
+	"github.com/sparkrepro/repro/workloads"
+	"github.com/sparkrepro/repro/workloads/internal/expect"
+	"github.com/sparkrepro/repro/workloads/internal/offloadjob"
+	"github.com/sparkrepro/repro/workloads/internal/rows"
+)
+
+// Workload is the sum at the paper's size, 1 GB.
+var Workload = &workloads.Workload{
+	Name: "sum",
+	Params: append([]workloads.Param{
+		{Name: "integers", Default: "250000000", Min: 1, Max: 1 << 32, Scaled: true},
+		offloadjob.PartitionsParam,
+	}, offloadjob.CallParams...),
+	Shrink:   workloads.Shrink{Smoke: 1000, Quick: 8},
+	Calls:    offloadjob.Calls,
+	Metrics:  offloadjob.CallMetrics,
+	Generate: generate,
+	Run:      run,
+	Check:    check,
+}
+
+func generate(ctx context.Context, dir string, args workloads.Args) error {
+	return offloadjob.Generate(ctx, dir, args, args.Int("integers"), func(w *rows.Writer, rng *rand.Rand, _ int) {
+		w.Uint(rng.Uint32())
+	})
+}
+
+func run(ctx context.Context, job workloads.Job) (workloads.Result, error) {
+	return offloadjob.Run(ctx, job, offloadjob.Operation[int32, int64]{
+		Ordinary: ordinary,
+		Offloaded: func(ctx context.Context, o *offload.Offloader, d *engine.Dataset[int32]) (int64, offload.Report, error) {
+			return o.Sum(ctx, d)
+		},
+		Answer: func(sum int64) []int64 { return []int64{sum} },
+	})
+}
+
+// ordinary is the fastest plain way to write the sum. Map and Reduce would make two calls for
+// each record, and flatter the offload.
+func ordinary(ctx context.Context, d *engine.Dataset[int32]) (total int64, err error) {
+	err = engine.Aggregate(ctx, d, func(_ int, numbers []int32) (int64, error) {
+		var sum int64
+		for _, n := range numbers {
+			sum += int64(n)
+		}
+		return sum, nil
+	}, func(sum int64) { total += sum })
+	return total, err
+}
+
+func check(ctx context.Context, dir string, args workloads.Args, answer workloads.Answer) error {
+	if err := expect.Shape(answer, 1, 0); err != nil {
+		return err
+	}
+	var want int64
+	if err := rows.In(dir, args).Read(ctx, func(r *rows.Reader) { want += int64(offloadjob.Word(r)) }); err != nil {
+		return err
+	}
+	return expect.Ints("sum", answer.Ints, []int64{want})
+}
