@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -36,7 +38,7 @@ type Context struct {
 
 	mu        sync.Mutex
 	datasets  []DatasetStats // by ID; what is known of each without running it
-	persisted map[*node]struct{}
+	persisted map[int]*node
 }
 
 // New starts an engine.
@@ -59,7 +61,7 @@ func New(options Options) (*Context, error) {
 		tasks: options.Tasks, level: Level(method.Level), dir: dir,
 		store:     store.New(blocks, dir, publish(options.OnEvent)),
 		recorder:  newRecorder(options.Trace, blocks),
-		persisted: map[*node]struct{}{},
+		persisted: map[int]*node{},
 	}
 	c.open, c.stop = context.WithCancel(context.Background())
 	c.close = sync.OnceValue(c.shutDown)
@@ -82,8 +84,8 @@ func (c *Context) shutDown() error {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for n := range c.persisted {
-		n.dropTable()
+	for _, id := range slices.Sorted(maps.Keys(c.persisted)) {
+		c.persisted[id].dropTable()
 	}
 	return errors.Join(unrecorded, c.dir.Close())
 }

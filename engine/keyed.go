@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // MapValues applies f to each value. The keys stay where they are, so the
 // result keeps d's partitioner.
 func MapValues[K, V, W any](d *Dataset[Pair[K, V]], f func(V) W) *Dataset[Pair[K, W]] {
@@ -19,13 +21,13 @@ func MapValues[K, V, W any](d *Dataset[Pair[K, V]], f func(V) W) *Dataset[Pair[K
 // keys come in the order of their first appearance.
 func ReduceByKey[K comparable, V any](d *Dataset[Pair[K, V]], by *Partitioner[K], f func(a, b V) V) *Dataset[Pair[K, V]] {
 	reduce := func(pairs []Pair[K, V]) []Pair[K, V] {
-		index := newKeyIndex(by.hash)
+		index := newKeyIndex(by.hash, len(pairs))
 		var out []Pair[K, V]
 		for _, pair := range pairs {
 			if i := index.add(pair.Key); int(i) < len(out) {
 				out[i].Value = f(out[i].Value, pair.Value)
 			} else {
-				out = append(out, pair)
+				out = append(slices.Grow(out, cap(index.keys)-len(out)), pair)
 			}
 		}
 		return out
@@ -87,7 +89,7 @@ func Join[K comparable, L, R any](left *Dataset[Pair[K, L]], right *Dataset[Pair
 
 // group returns the keys of pairs and each one's values, which share one array.
 func group[K comparable, V any](pairs []Pair[K, V], hash func(K) uint64) (*keyIndex[K], [][]V) {
-	index := newKeyIndex(hash)
+	index := newKeyIndex(hash, len(pairs))
 	groupOf, values := make([]int32, len(pairs)), make([]V, len(pairs))
 	for i := range pairs {
 		groupOf[i], values[i] = index.add(pairs[i].Key), pairs[i].Value

@@ -1,9 +1,15 @@
 package engine
 
+import (
+	"math/bits"
+	"slices"
+)
+
 // keyIndex numbers keys in the order of their first appearance. It stands in
 // for a map[K]int32, whose insert after a failed lookup hashes the key twice.
 type keyIndex[K comparable] struct {
 	hash  func(K) uint64
+	most  int // keys that it could be given
 	keys  []K
 	slots []keySlot // open addressing; a power of two, at most half full
 }
@@ -13,8 +19,8 @@ type keySlot struct {
 	number int32 // plus one, so that zero is an empty slot
 }
 
-func newKeyIndex[K comparable](hash func(K) uint64) *keyIndex[K] {
-	return &keyIndex[K]{hash: hash, slots: make([]keySlot, 256)}
+func newKeyIndex[K comparable](hash func(K) uint64, most int) *keyIndex[K] {
+	return &keyIndex[K]{hash: hash, most: most, slots: make([]keySlot, 256)}
 }
 
 // probe returns key's slot, or the empty one where it belongs.
@@ -49,7 +55,9 @@ func (x *keyIndex[K]) add(key K) int32 {
 
 func (x *keyIndex[K]) grow() {
 	old := x.slots
-	x.slots = make([]keySlot, 4*len(old))
+	// Few large steps: append's small ones would copy each key five times.
+	x.slots = make([]keySlot, min(8*len(old), 2<<bits.Len(uint(x.most))))
+	x.keys = slices.Grow(x.keys, min(len(x.slots)/2+1, x.most)-len(x.keys))
 	mask := uint32(len(x.slots) - 1)
 	for _, s := range old {
 		if s.number == 0 {

@@ -59,7 +59,7 @@ func (d *Dataset[T]) persist(level, chosen Level) error {
 			c.store.WithCache(func(*cache.Cache) { c.recorder.persisted(n.id, c.datasets[n.id].Name, chosen) })
 		}
 		n.table.Store(c.store.NewTable(n.id, n.partitions, cache.Level(level), blockCodec[T]{n, codec}))
-		c.persisted[n] = struct{}{}
+		c.persisted[n.id] = n
 	case table.Level() != cache.Level(level):
 		return errors.New("it is persisted at another level; call Unpersist first")
 	}
@@ -93,6 +93,6 @@ func (d *Dataset[T]) OnUnpersist(f func()) {
 func (n *node) dropTable() {
 	if table := n.table.Swap(nil); table != nil {
 		n.context.store.Drop(table)
-		delete(n.context.persisted, n)
+		delete(n.context.persisted, n.id)
 	}
 }

@@ -87,8 +87,8 @@ func (s *Store) writeAndUnlock(task *Task, e *entry, compute func() (any, error)
 	s.cache.Write(e.block, size, t.level)
 	if e.block.Stored() {
 		s.releaseFrom(task, parents)
-		s.cache.Retry(e.block)
 	}
+	s.cache.Retry(e.block)
 	e.trim()
 	task.pins = append(task.pins, e)
 	return records, s.spillAndUnlock()
