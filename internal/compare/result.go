@@ -76,11 +76,15 @@ func (r *Result) conclude(rules Rules) {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("the sides differ in %s (%s, then %s), which may explain a change", name, before, after))
 		}
 	}
+	var undirected []string
 	for _, row := range r.Rows {
 		if row.Verdict != Missing && row.Better == benchfile.Unknown {
-			r.Warnings = appendNew(r.Warnings, fmt.Sprintf(
-				"%[1]s does not gate, as its direction is unknown; pass --better %[1]s=lower or --better %[1]s=higher", row.Unit))
+			undirected = appendNew(undirected, row.Unit)
 		}
+	}
+	if len(undirected) > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("a unit of unknown direction cannot fail: %s; give one as --better %s=lower, or =higher",
+			strings.Join(undirected, ", "), undirected[0]))
 	}
 	r.Warnings = append(r.Warnings, rules.unused(r.Rows)...)
 	r.Verdict, r.Why = r.verdict()

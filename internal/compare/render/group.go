@@ -62,7 +62,7 @@ func sift(all []*group) (shown []*group, quiet string) {
 		}
 	}
 	if len(left) > 0 {
-		quiet = "No change was found in " + strings.Join(left, ", ") + "."
+		quiet = "Left out, as they show no clear change: " + strings.Join(left, ", ") + "."
 	}
 	return shown, quiet
 }
