@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -19,7 +20,7 @@ func Nearest(word string, choices []string) string {
 	nearest, least := "", 0
 	for i, choice := range choices {
 		distance := 2 * levenshtein.ComputeDistance(word, fold(choice))
-		if distance > 0 && len(word) >= 3 && strings.Contains(fold(choice), word) {
+		if distance > 0 && len(word) >= 3 && abbreviates(word, fold(choice)) {
 			distance = min(distance, 3) // An abbreviation ranks between one typo and two.
 		}
 		if i == 0 || distance < least {
@@ -27,6 +28,17 @@ func Nearest(word string, choices []string) string {
 		}
 	}
 	return nearest
+}
+
+// abbreviates reports whether word is the choice with some letters left out.
+func abbreviates(word, choice string) bool {
+	for _, letter := range word {
+		var found bool
+		if _, choice, found = strings.Cut(choice, string(letter)); !found {
+			return false
+		}
+	}
+	return true
 }
 
 // Choose returns the choice that word spells, whatever its letter case and with _ or a space for -.
@@ -49,7 +61,7 @@ func Unknown(what, word string, choices []string) error {
 	if len(choices) > 1 && len(choices) <= mostListed {
 		message += " (choices: " + strings.Join(choices, ", ") + ")"
 	}
-	return fmt.Errorf("%s", message)
+	return errors.New(message)
 }
 
 var separators = strings.NewReplacer("_", "-", " ", "-")

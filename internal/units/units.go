@@ -110,7 +110,7 @@ func threeDigits(value float64) string {
 		return fmt.Sprintf("%.0f", value)
 	case size >= 9.995:
 		return fmt.Sprintf("%.1f", value)
-	case size >= 1:
+	case size >= 0.9995:
 		return fmt.Sprintf("%.2f", value)
 	}
 	return fmt.Sprintf("%.3g", value)

@@ -1,0 +1,76 @@
+package cachedir
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func open(t *testing.T) *Dir {
+	t.Helper()
+	d, err := Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func fill(t *testing.T, dir string, size int64) string {
+	t.Helper()
+	path := filepath.Join(dir, "data")
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Truncate(path, size); err != nil { // Sparse, so gigabytes cost nothing.
+		t.Fatal(err)
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func TestOpenSweepsWhatACrashLeftButNotALivingRun(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv(EnvVar, root)
+	first := open(t)
+	living, crashed := fill(t, first.Scratch, 1), fill(t, filepath.Join(root, "scratch", "run-dead"), 1)
+	second := open(t)
+	if first.Shared || !second.Shared || !exists(living) || exists(crashed) {
+		t.Errorf("shared %t then %t; living kept %t, crashed kept %t", first.Shared, second.Shared, exists(living), exists(crashed))
+	}
+	if first.Close() != nil || second.Close() != nil || exists(first.Scratch) {
+		t.Error("scratch space outlived its run")
+	}
+}
+
+func TestTheOldestInputsGoOverTheCap(t *testing.T) {
+	t.Setenv(EnvVar, t.TempDir())
+	d := open(t)
+	var files []string
+	for age, key := range []string{"new", "middle", "old"} {
+		dir, err := d.Input(key)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files = append(files, fill(t, dir, keptInputBytes*2/5))
+		if err := os.Chtimes(dir, time.Time{}, time.Now().Add(-time.Duration(age)*time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if freed, err := Clean(); freed != 0 || err != nil {
+		t.Fatalf("Clean freed %d bytes that were in use: %v", freed, err)
+	}
+	if err := d.Close(); err != nil || !exists(files[0]) || !exists(files[1]) || exists(files[2]) {
+		t.Fatalf("kept %t %t %t: %v", exists(files[0]), exists(files[1]), exists(files[2]), err)
+	}
+	if freed, err := Clean(); freed != keptInputBytes*4/5 || err != nil || exists(files[0]) {
+		t.Errorf("Clean freed %d: %v", freed, err)
+	}
+}
