@@ -80,24 +80,24 @@ func (j *job) randomPoint(ctx context.Context, rng *rand.Rand) ([]float64, error
 // It returns the costs and their sum, and unpersists the previous ones.
 func (j *job) lowerCosts(ctx context.Context, round int, previous *engine.Dataset[float64], newest []float64) (*engine.Dataset[float64], float64, error) {
 	search := nearest.New(newest, j.dims)
-	lower := func(points, norms, costs []float64) ([]float64, error) {
+	lower := func(points, norms, costs []float64) []float64 {
 		j.inChunks(search, points, func(first int, _ []int64, score []float64) {
 			for i, s := range score {
 				// Rounding can leave a candidate's own distance just below zero.
 				costs[first+i] = min(costs[first+i], max(0, s+norms[first+i]))
 			}
 		})
-		return costs, nil
+		return costs
 	}
 	var costs *engine.Dataset[float64]
 	if previous == nil {
 		costs = engine.ZipPartitions(j.points, j.norms, func(_ int, points, norms []float64) ([]float64, error) {
-			return lower(points, norms, slices.Repeat([]float64{math.Inf(1)}, len(norms)))
+			return lower(points, norms, slices.Repeat([]float64{math.Inf(1)}, len(norms))), nil
 		})
 	} else {
 		defer previous.Unpersist()
 		costs = engine.ZipPartitions3(j.points, j.norms, previous, func(_ int, points, norms, old []float64) ([]float64, error) {
-			return lower(points, norms, slices.Clone(old))
+			return lower(points, norms, slices.Clone(old)), nil
 		})
 	}
 	if err := costs.Named(fmt.Sprintf("costs%d", round)).Cache(); err != nil {

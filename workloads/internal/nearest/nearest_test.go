@@ -2,7 +2,6 @@ package nearest
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -50,7 +49,8 @@ func TestFindPicksTheFirstNearestCentre(t *testing.T) {
 			point := points[i*dims : (i+1)*dims]
 			distances := make([]float64, k)
 			for j, x := range centres {
-				distances[j/dims] += math.Pow(x-point[j%dims], 2)
+				gap := x - point[j%dims]
+				distances[j/dims] += gap * gap
 			}
 			want := slices.Index(distances, slices.Min(distances))
 			if got := score[i] + SquaredNorm(point); index[i] != int64(want) || got != distances[want] {

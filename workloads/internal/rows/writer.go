@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const bufferSize = 256 << 10
+const bufferSize = 64 << 10
 
 // Write creates every file, several at a time, with the rows that fill gives it.
 func (f Files) Write(ctx context.Context, fill func(partition int, w *Writer)) error {
