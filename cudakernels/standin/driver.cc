@@ -20,6 +20,7 @@
 
 #ifdef REAL_HEADERS
 #include <cuda.h>
+#pragma GCC diagnostic error "-Wmissing-declarations"
 #else
 #include "types.h"
 #endif

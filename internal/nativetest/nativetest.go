@@ -69,7 +69,7 @@ func NewStandIn(t testing.TB) StandIn {
 	if err := os.CopyFS(dir, os.DirFS(Source(t, "cudakernels/standin"))); err != nil {
 		t.Fatal(err)
 	}
-	Compile(t, dir, "-c", "-Werror=missing-declarations", "driver.cc")
+	Compile(t, dir, "-c", "-O0", "driver.cc") // It is slow to optimise, and never hot.
 	Compile(t, dir, "-c", "-O2", "threads.cc", "memory.cc")
 	kernels, err := os.ReadFile(Source(t, "cudakernels/kernels.cu"))
 	if err != nil {

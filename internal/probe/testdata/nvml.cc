@@ -8,6 +8,7 @@
 
 #ifdef REAL_HEADERS
 #include <nvml.h>
+#pragma GCC diagnostic error "-Wmissing-declarations"
 #else
 enum nvmlReturn_t { NVML_SUCCESS, NVML_ERROR_UNINITIALIZED, NVML_ERROR_NOT_SUPPORTED = 3, NVML_ERROR_NO_PERMISSION, NVML_ERROR_DRIVER_NOT_LOADED = 9 };
 enum nvmlClockType_t { NVML_CLOCK_SM = 1, NVML_CLOCK_MEM };
