@@ -38,15 +38,16 @@ func (l *live) confirm(ctx context.Context, alpha float64) error {
 			return nil
 		}
 		t := slices.MinFunc(waiting, func(a, b *task) int { return cmp.Compare(a.turn(), b.turn()) })
-		l.Progress(fmt.Sprintf("confirming %s: up to %d fresh rounds", t.name, looks[t.look]))
-		for t.rounds < l.Rounds+looks[t.look] && affordable(t) {
+		look := looks[t.look]
+		l.Progress(fmt.Sprintf("confirming %s: up to %d fresh rounds", t.name, look.rounds))
+		for t.rounds < l.Rounds+look.rounds && affordable(t) {
 			if err := l.measure(ctx, t); err != nil {
 				return err
 			}
 		}
 		t.look++
 		for _, s := range t.series {
-			s.test(alpha, l.rules)
+			s.test(alpha*look.share, l.rules)
 		}
 	}
 }
@@ -65,7 +66,7 @@ func (t *task) turn() int {
 func (s *series) test(alpha float64, rules Rules) {
 	fresh := s.pairs() - s.skip
 	// A look that the budget cut very short knows less than the first rounds did.
-	if !s.open || fresh < min(s.skip, looks[0]) {
+	if !s.open || fresh < min(s.skip, looks[0].rounds) {
 		return
 	}
 	s.row = s.rowFrom(s.skip, rules)

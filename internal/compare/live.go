@@ -22,10 +22,13 @@ type Schedule struct {
 	Progress func(string)
 }
 
-// looks are the numbers of fresh rounds after which an open row is tested. Each look gets an equal
-// share of liveAlpha, so stopping at the first that decides a row adds no false alarms.
-// They are even, so that each side has gone first equally often.
-var looks = []int{12, 18, 24, 32, 40, 50}
+// looks say after how many fresh rounds an open row is tested, and with what share of liveAlpha.
+// The shares add up to one, so stopping at the first look that decides a row adds no false alarms.
+// The rounds are even, so that each side has gone first equally often.
+var looks = []struct {
+	rounds int
+	share  float64
+}{{12, 0.1}, {18, 0.1}, {24, 0.1}, {32, 0.1}, {40, 0.1}, {50, 0.5}}
 
 // liveAlpha bounds the chance that any row is called better or worse by luck.
 const liveAlpha = 0.01
@@ -75,7 +78,7 @@ func Live(ctx context.Context, before, after Subject, rules Rules, schedule Sche
 	}
 	err := l.firstRounds(ctx)
 	if open := l.screen(); err == nil && open > 0 {
-		err = l.confirm(ctx, liveAlpha/float64(open*len(looks)))
+		err = l.confirm(ctx, liveAlpha/float64(open))
 	}
 	for _, t := range l.tasks {
 		for _, s := range t.series {

@@ -124,7 +124,7 @@ func TestOnlyFreshRoundsConvict(t *testing.T) {
 	}}
 	m := &machine{random: rand.New(rand.NewPCG(1, 0)), noise: 0.01}
 	result, _ := m.compare(taking(1), unlucky, time.Hour)
-	if row := result.Rows[0]; result.Verdict != Pass || row.Verdict != Same || !row.Confirmed || row.New.N != looks[0] {
+	if row := result.Rows[0]; result.Verdict != Pass || row.Verdict != Same || !row.Confirmed || row.New.N != looks[0].rounds {
 		t.Errorf("got %s, %+v", result.Verdict, row)
 	}
 }
