@@ -2,10 +2,17 @@
 
 package dynlib
 
-import "github.com/ebitengine/purego"
+import (
+	"runtime"
+
+	"github.com/ebitengine/purego"
+)
 
 // Open loads a library by its path, or by a name that the system's loader looks up.
 func Open(name string) (Library, error) {
+	// The reason for a failure is kept by the thread, and a second call fetches it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	handle, err := purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	return Library{handle}, err
 }
@@ -13,6 +20,8 @@ func Open(name string) (Library, error) {
 // Bind makes the func variable that fn points to call the named C function.
 // It reports false, and leaves the variable alone, if the library has no such function.
 func (l Library) Bind(fn any, name string) bool {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	address, err := purego.Dlsym(l.handle, name)
 	if err != nil {
 		return false
