@@ -22,7 +22,7 @@ var adaptiveMethods = []string{dynamicMethod, "lrc", "score"}
 func choicesExhibit(v view) exhibit {
 	keys := v.rest(methodParam)
 	x := exhibit{
-		title:   cmp.Or(v.Title, "What dynamic chose, and the best fixed method"),
+		title:   "What dynamic chose, and the best fixed method",
 		table:   keyedTable(keys, "read share of drops", "dynamic ends on", "fewest disk bytes", "fastest"),
 		metrics: v.metrics(record.Seconds, record.DiskBytes),
 		caption: fmt.Sprintf("The drops are those of %s. A lead is unclear unless its interval is apart from every other method's.", baselineMethod),

@@ -133,7 +133,7 @@ func (r *report) reasons() page.List {
 	open := filter(r.outcomes(), func(o outcome) bool { return o.Verdict != record.Reproduced || surprise(o.Outcome) })
 	var list page.List
 	for _, g := range groupBy(open, explain) {
-		list = append(list, some(distinct(g.items, outcome.name), ", ")+": "+g.key)
+		list = append(list, some(distinct(g.items, outcome.name), ", ", 3)+": "+g.key)
 	}
 	return list
 }

@@ -15,7 +15,7 @@ import (
 func dataflowExhibit(v view) exhibit {
 	keys := v.rest()
 	x := exhibit{
-		title:   cmp.Or(v.Title, "Data flow"),
+		title:   "Data flow",
 		table:   keyedTable(append(slices.Clone(keys), "dataset"), "size", "block writes", "block reads", "reads per write"),
 		caption: "From the first sample of each cell.",
 	}

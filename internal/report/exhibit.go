@@ -14,6 +14,7 @@ import (
 // An exhibit is a table, with a figure of the same data if its form has one.
 type exhibit struct {
 	title   string
+	subject string // the part of the title that the figure's own labels do not give
 	table   page.Table
 	caption string
 	// metrics are the summaries that it shows, which decide its statistic and its warnings.
@@ -61,7 +62,7 @@ func tableExhibit(v view, units []string) exhibit {
 	if len(units) == 0 {
 		units = []string{record.Seconds} // no cell was measured, and the column says so
 	}
-	x := exhibit{title: v.Title, metrics: v.metrics(units...)}
+	x := exhibit{metrics: v.metrics(units...)}
 	keys := v.rest()
 	x.table = keyedTable(keys, units...)
 	for _, cell := range v.cells {

@@ -27,7 +27,8 @@ func newExperiment(e result.Experiment, m record.Manifest, watched machine) expe
 	for _, show := range e.Show {
 		v := newView(e, show)
 		for _, x := range v.exhibits(m) {
-			x.caption = join(" ", x.caption, v.scope(e.Cells))
+			x.subject = cmp.Or(show.Title, v.scope(e.Cells))
+			x.title = cmp.Or(show.Title, join(", ", x.title, x.subject))
 			section.exhibits = append(section.exhibits, x)
 		}
 	}
@@ -42,13 +43,6 @@ func (e experiment) heading() string {
 	return join(" ", join(": ", e.Name, e.Title), when(e.source() != "", "(%s)", e.source()))
 }
 
-func (e experiment) figureTitle(x exhibit) string {
-	if x.title == e.Title {
-		return e.heading()
-	}
-	return e.heading() + "\n" + x.title
-}
-
 // brief is the section for a terminal, where the claims and the machine's warnings come once, at the end.
 func (e experiment) brief() page.Section {
 	s := page.Section{Heading: e.heading()}
@@ -56,7 +50,7 @@ func (e experiment) brief() page.Section {
 		s.Add(page.Subheading(x.title), x.table)
 	}
 	s.Add(e.problems()...)
-	s.Add(warnings(e.bufferedWarning())...)
+	s.Add(page.Warning(e.bufferedWarning()))
 	all := exhibit{caption: strings.Join(distinct(e.exhibits, func(x exhibit) string { return x.caption }), " ")}
 	for _, x := range e.exhibits {
 		all.metrics = append(all.metrics, x.metrics...)
@@ -69,18 +63,23 @@ func (e experiment) brief() page.Section {
 func (e experiment) full() page.Section {
 	s := page.Section{ID: e.id, Heading: e.heading()}
 	s.Add(e.problems()...)
+	above := ""
 	for _, x := range e.exhibits {
 		s.Add(page.Subheading(x.title))
 		if x.draw != nil {
 			s.Add(page.Figure{Drawing: x.draw("", ""), File: x.file, Alt: x.title})
 		}
-		s.Add(warnings(e.doubts(x)...)...)
+		doubts := e.doubts(x)
+		if x.draw != nil || doubts != above {
+			s.Add(page.Warning(doubts))
+		}
+		above = doubts
 		s.Add(x.table, page.Small(e.statistic(x)))
 	}
 	if len(e.Claims) > 0 {
 		s.Add(page.Subheading("Claims"), e.claimTable())
 	}
-	s.Add(page.Subheading("How it was measured"), page.List(e.Notes), page.Paragraph(e.basis()), page.Command(e.Rerun))
+	s.Add(page.Subheading("How it was measured"), page.List(e.Notes), page.Small(e.basis()), page.Command(e.Rerun))
 	return s
 }
 
@@ -100,7 +99,7 @@ func (e experiment) problems() []page.Block {
 	groups := groupBy(filter(e.Cells, func(c summary.Cell) bool { return c.Status != record.OK }), absence)
 	for _, g := range groups[:min(len(groups), mostReasons)] {
 		cell := g.items[0]
-		which := some(distinct(g.items, func(c summary.Cell) string { return label(c, keys) }), "; ")
+		which := some(distinct(g.items, func(c summary.Cell) string { return label(c, keys) }), "; ", 4)
 		if shared := sharedBy(g.items, e.Cells, keys); shared != "" {
 			which = shared
 		}
@@ -141,6 +140,8 @@ func (e experiment) statistic(x exhibit) string {
 		text = "Exact counts, from " + samples + "."
 	case slices.ContainsFunc(inexact, func(m summary.Metric) bool { return m.HasInterval() }):
 		text = fmt.Sprintf("Medians of %s, with %g%% intervals; ± is the distance to an interval's farther end.", samples, 100*stats.Confidence)
+	case most == 1:
+		text = "One sample of each cell, so there is no interval."
 	default:
 		text = "Medians of " + samples + ", too few for an interval."
 	}
@@ -164,7 +165,7 @@ func (e experiment) basis() string {
 	}
 	return join(" ",
 		when(len(e.Command) > 0, "Command: %s.", strings.Join(e.Command, " ")),
-		when(len(rest) > 0, "Parameters: %s.", some(named(parts...), "; ")),
+		when(len(rest) > 0, "Parameters: %s.", some(named(parts...), "; ", 12)),
 		fmt.Sprintf("Profile %s, on %s.", e.manifest.Profile, cmp.Or(hostLine(e.manifest.Host), "an unknown machine")))
 }
 
@@ -181,11 +182,11 @@ func settings(cells []summary.Cell, names []string) string {
 // noisy is the reach of an interval beyond which a difference of the papers' size could hide in it.
 const noisy = 0.25
 
-// doubts lists the warnings that bear on an exhibit. None bears on exact counts.
-func (e experiment) doubts(x exhibit) []string {
+// doubts gives the warnings that bear on an exhibit. None bears on exact counts.
+func (e experiment) doubts(x exhibit) string {
 	inexact := filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
 	if len(inexact) == 0 {
-		return nil
+		return ""
 	}
 	all := slices.Concat(e.manifest.Warnings, e.machine.hostWarnings(), []string{e.bufferedWarning()})
 	if slices.ContainsFunc(e.Cells, func(c summary.Cell) bool { return c.Status == record.OK && c.Params["device"] == "cuda" }) {
@@ -194,7 +195,7 @@ func (e experiment) doubts(x exhibit) []string {
 	if wide := filter(inexact, func(m summary.Metric) bool { return reach(m.Summary) > noisy }); 4*len(wide) > len(inexact) {
 		all = append(all, fmt.Sprintf("%d of these %d values have an interval wider than ±%g%%, so small differences mean little.", len(wide), len(inexact), 100*noisy))
 	}
-	return named(strings.Join(named(all...), " "))
+	return join(" ", all...)
 }
 
 func (e experiment) bufferedWarning() string {

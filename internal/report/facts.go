@@ -19,7 +19,7 @@ type fact struct {
 }
 
 func factsExhibit(v view, m record.Manifest) exhibit {
-	x := exhibit{title: v.Title, table: keyedTable(nil, "setting", "paper", "here")}
+	x := exhibit{table: keyedTable(nil, "setting", "paper", "here")}
 	for _, f := range v.facts(m) {
 		x.table.Add(f.Label, f.Paper, f.Here)
 	}

@@ -89,14 +89,19 @@ func (f *fixture) saved(t *testing.T) map[string]string {
 	for _, pattern := range []string{"*.*", "figures/*"} {
 		paths, _ := filepath.Glob(filepath.Join(dir, pattern))
 		for _, path := range paths {
-			content, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			files[strings.TrimPrefix(path, dir+"/")] = string(content)
+			files[strings.TrimPrefix(path, dir+"/")] = readFile(t, path)
 		}
 	}
 	return files
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
 }
 
 func wantAll(t *testing.T, text string, wanted ...string) {

@@ -51,10 +51,7 @@ func plotExhibit(v view, unit string) exhibit {
 	}
 	shareScale(&chart)
 	x := l.pivot(unit)
-	x.title, x.draw = cmp.Or(v.Title, metricLabel(unit)), drawChart(chart)
-	if v.Title != "" && len(v.Metrics) > 1 {
-		x.title += ": " + unit
-	}
+	x.title, x.draw = metricLabel(unit), drawChart(chart)
 	return x
 }
 

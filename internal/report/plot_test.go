@@ -25,7 +25,7 @@ func TestMemoryGivenAsASizeIsAlsoLabelledAsAShare(t *testing.T) {
 func TestRelativeToUsesABaselineThatIsNotShown(t *testing.T) {
 	show := sweepBars
 	show.RelativeTo, show.Where = params("method=memory-and-disk"), record.Filter{"method": {"read-bypass"}}
-	wantAll(t, sweep(show).text(t), "1.50 s (0.75x)", "A ratio is to memory-and-disk", "For method=read-bypass.")
+	wantAll(t, sweep(show).text(t), "1.50 s (0.75x)", "A ratio is to memory-and-disk", "Run time (sec/op), method=read-bypass")
 }
 
 func TestNoRatioToZeroOrToAFailedCell(t *testing.T) {

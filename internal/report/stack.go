@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func stackExhibit(v view) exhibit {
 		chart.Panels = append(chart.Panels, l.stackPanel(g.items, parts, phases))
 	}
 	shareScale(&chart)
-	x.title, x.draw = cmp.Or(v.Title, chart.Panels[0].Y.Label), drawChart(chart)
+	x.title, x.draw = chart.Panels[0].Y.Label, drawChart(chart)
 	return x
 }
 

@@ -18,11 +18,11 @@ import (
 func timelineExhibit(v view) exhibit {
 	keys := v.rest()
 	x := exhibit{
-		title:   cmp.Or(v.Title, "Drops over time"),
+		title:   "Drops over time",
 		table:   keyedTable(keys, "write drops", "read drops", "switches"),
 		caption: "From the first sample of each cell.",
 	}
-	chart := figure.Chart{Kind: figure.Steps, SharedX: true, SharedY: true}
+	chart := figure.Chart{Kind: figure.Steps, SharedX: true}
 	for _, cell := range v.cells {
 		one := []summary.Cell{cell}
 		panel := figure.Panel{
@@ -42,6 +42,7 @@ func timelineExhibit(v view) exhibit {
 		x.table.Add(row...)
 	}
 	x.table.Keys = 0 // the switches are prose
+	shareScale(&chart)
 	x.draw = drawChart(chart)
 	return x
 }

@@ -57,10 +57,7 @@ func (v view) scope(all []summary.Cell) string {
 	picked := filter(v.varied, func(name string) bool {
 		return len(v.Where[name]) > 0 && len(groupCells(v.cells, name)) == 1 && len(groupCells(all, name)) > 1
 	})
-	if len(picked) == 0 {
-		return ""
-	}
-	return "For " + settings(v.cells, picked) + "."
+	return settings(v.cells, picked)
 }
 
 func (v view) relative() bool { return len(v.RelativeTo) > 0 }

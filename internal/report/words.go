@@ -36,10 +36,10 @@ func metricLabel(unit string) string {
 	return unit
 }
 
-var trailingZeros = regexp.MustCompile(`(\.\d*[1-9])0+\b|\.0+\b`)
+var trailingZeros = regexp.MustCompile(`(?:(\.\d*[1-9])0+|\.0+)(\D|$)`)
 
 // tidy drops the zeros that end a fraction, which on an axis are clutter.
-func tidy(quantity string) string { return trailingZeros.ReplaceAllString(quantity, "$1") }
+func tidy(quantity string) string { return trailingZeros.ReplaceAllString(quantity, "$1$2") }
 
 func axisFormat(unit string) func(float64) string {
 	return func(v float64) string { return tidy(units.Value(unit, v)) }
@@ -67,8 +67,7 @@ func join(separator string, parts ...string) string {
 }
 
 // some lists the first few items, and counts the rest.
-func some(items []string, separator string) string {
-	const most = 4
+func some(items []string, separator string, most int) string {
 	if len(items) > most+1 {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], separator), len(items)-most)
 	}

@@ -12,13 +12,16 @@ func dense(p Panel) bool {
 
 func (f *frame) drawLines(looks map[string]look) {
 	marked := f.kind == Lines && !dense(f.Panel)
-	for _, s := range f.Series {
+	for i, s := range f.Series {
 		if !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Missing == "" }) {
 			continue // the legend says why
 		}
 		l := looks[s.Name]
 		line := pen{colour: l.colour, width: 2}
-		if f.kind == Lines && !marked {
+		switch {
+		case f.kind == Steps && i < len(f.Series)-1:
+			line.width = 4 // counts are often equal, and it must show from under the last
+		case f.kind == Lines && !marked:
 			line.width = 1.3
 		}
 		f.stroke(f.trace(s.Points), line)

@@ -24,7 +24,7 @@ var methodLooks = map[string]look{
 }
 
 // otherColours come from Paul Tol's palettes, which are also safe. None is a method's.
-var otherColours = []string{"#004488", "#ddaa33", "#bb5566", "#44aa99", "#663333", "#99ddff", "#aa4499", "#999933"}
+var otherColours = []string{"#994455", "#6699cc", "#eecc66", "#004488", "#ee99aa", "#997700", "#225555", "#bbcc33"}
 
 func looksOf(names []string) map[string]look {
 	looks := make(map[string]look, len(names))

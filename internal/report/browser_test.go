@@ -1,0 +1,77 @@
+package report
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sparkrepro/repro/internal/record"
+)
+
+var pageFile = flag.String("page", "", "check this report.html in the browser, in place of a made-up one")
+
+// everyForm has a figure of each kind, with as many cells as the largest built-in one.
+func everyForm() *fixture {
+	few := record.Filter{"memory": {"48%"}, "method": {"memory-and-disk", "dynamic"}}
+	f := newFixture("memory method", sweepBars,
+		record.Show{Form: record.ShowLines, X: "memory", LogY: true, RelativeTo: params("method=disk-only")},
+		record.Show{Form: record.ShowStack, Metrics: []string{record.DiskRead, record.DiskWrite}, X: "method", Where: record.Filter{"memory": {"12%", "24%"}}},
+		record.Show{Form: record.ShowTimeline, Where: few}, record.Show{Form: record.ShowDataflow, Where: few},
+		record.Show{Form: record.ShowChoices}, record.Show{Form: record.ShowTable}, factsOf(record.NamedFacts...))
+	for step := int64(1); step <= 14; step++ {
+		for i, method := range []string{"memory-and-disk", "disk-only", "write-bypass", "read-bypass", "dynamic"} {
+			cell := fmt.Sprintf("memory=%d%% method=%s", 12*step, method)
+			if step == 2 && i > 2 {
+				f.spoil(cell, record.Failed, "timed out\n"+strings.Repeat("log", 100))
+				continue
+			}
+			cache := limited(12e6 * step)
+			cache.Datasets = datasets
+			cache.Timeline = []record.Event{{At: 0.1, Kind: record.WriteDrop}, {At: 0.1, Kind: record.WriteBypassOn}, {At: 0.9, Kind: record.ReadBypassOn}}
+			f.measure(cell, metrics{record.Seconds: float64(i+1) / float64(step), record.DiskRead: 123e6, record.DiskWrite: 45e6}, cache)
+		}
+	}
+	f.experiment().Claims = sweep().experiment().Claims
+	return f
+}
+
+func TestLayoutInABrowser(t *testing.T) {
+	browser, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Skip("chromium is not on the PATH")
+	}
+	html := everyForm().saved(t)[HTMLFile]
+	if *pageFile != "" {
+		html = readFile(t, *pageFile)
+	}
+	quoted, err := json.Marshal(html)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	harness := filepath.Join(dir, "harness.html")
+	content := fmt.Sprintf("<meta charset=utf-8><pre></pre><script>const page = %s;\n%s</script>", quoted, readFile(t, "testdata/layout.js"))
+	if err := os.WriteFile(harness, []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	args := []string{
+		"--headless", "--disable-gpu", "--no-first-run", "--hide-scrollbars", "--user-data-dir=" + filepath.Join(dir, "profile"),
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND",
+		"--dump-dom", "file://" + harness,
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox") // Chromium does not start as root with one
+	}
+	out, err := exec.CommandContext(t.Context(), browser, args...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, findings, _ := strings.Cut(string(out), "<pre>")
+	findings, _, _ = strings.Cut(findings, "</pre>")
+	wantAll(t, findings, "at 360: fine\n", "at 1200: fine\n")
+}
