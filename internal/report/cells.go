@@ -90,6 +90,9 @@ func valueLines(cells []summary.Cell, name string) []string {
 	if !set {
 		return []string{label(cells[0], []string{name})}
 	}
+	if name == "bytes" {
+		return []string{roundSize(value)}
+	}
 	limited := filter(cells, func(c summary.Cell) bool { return c.Cache != nil && c.Cache.LimitBytes > 0 })
 	if name != memoryParam || len(distinct(limited, func(c summary.Cell) string { return size(c.Cache.LimitBytes) })) != 1 {
 		return []string{value}
@@ -108,6 +111,16 @@ func valueLines(cells []summary.Cell, name string) []string {
 		lines = append(lines, tidy(fmt.Sprintf("%.2f GB", share*float64(cache.PaperCachedBytes)/1e9)))
 	}
 	return lines
+}
+
+// roundSize writes 1000000 as 1 MB. It leaves alone a value that would lose a digit.
+func roundSize(value string) string {
+	bytes, err := units.ParseInt(value)
+	short := tidy(size(bytes))
+	if back, _ := units.ParseSize(short); err != nil || back != bytes {
+		return value
+	}
+	return short
 }
 
 // valueText is valueLines on one line: 48% (61.0 MB, paper 2.4 GB).

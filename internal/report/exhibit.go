@@ -20,8 +20,9 @@ type exhibit struct {
 	// metrics are the summaries that it shows, which decide its statistic and its warnings.
 	metrics []summary.Metric
 	// draw is nil for a table alone.
-	draw func(title, note string) figure.Figure
-	file string
+	draw     func(title, note string) figure.Figure
+	file     string
+	whiskers bool // the figure shows the intervals
 }
 
 func (v view) exhibits(m record.Manifest) []exhibit {
@@ -65,18 +66,33 @@ func tableExhibit(v view, units []string) exhibit {
 	x := exhibit{metrics: v.metrics(units...)}
 	keys := v.rest()
 	x.table = keyedTable(keys, units...)
-	for _, cell := range v.cells {
-		row := keyCells([]summary.Cell{cell}, keys)
-		for _, unit := range units {
-			row = append(row, v.text(cell, unit))
-		}
-		x.table.Add(row...)
+	for _, g := range groupCells(v.cells, keys[:max(0, len(keys)-1)]...) {
+		x.table.Rows = append(x.table.Rows, v.rows(g.items, keys, units)...)
 	}
 	if len(v.cells) == 1 && len(units) > 1 {
 		x.table = transposed(x.table)
 	}
 	x.caption = v.ratioCaption()
 	return x
+}
+
+// rows tabulates cells that differ only in the last key. If none has a value, and all for one reason, one row says so.
+func (v view) rows(cells []summary.Cell, keys, units []string) [][]string {
+	var rows [][]string
+	blank := len(cells) > 1 && len(keys) > 1
+	for _, cell := range cells {
+		row := keyCells([]summary.Cell{cell}, keys)
+		for _, unit := range units {
+			row = append(row, v.text(cell, unit))
+			blank = blank && cell.Metrics[unit].N == 0 && cell.Status == cells[0].Status
+		}
+		rows = append(rows, row)
+	}
+	if blank {
+		rows[0][len(keys)-1] = "all"
+		return rows[:1]
+	}
+	return rows
 }
 
 func (v view) ratioCaption() string {
@@ -140,8 +156,8 @@ func shareScale(chart *figure.Chart) {
 	}
 	const mostUneven = 6
 	chart.SharedY = len(tops) == 0 || chart.Panels[0].Y.Log || slices.Max(tops) <= mostUneven*slices.Min(tops)
-	if !chart.SharedY {
-		chart.Note = join(" ", chart.Note, "Each panel has its own scale.")
+	for i, panel := range chart.Panels {
+		chart.Panels[i].Y.Label += when(!chart.SharedY && panel.Empty == "", ", on its own scale")
 	}
 }
 

@@ -51,7 +51,7 @@ func plotExhibit(v view, unit string) exhibit {
 	}
 	shareScale(&chart)
 	x := l.pivot(unit)
-	x.title, x.draw = metricLabel(unit), drawChart(chart)
+	x.title, x.draw, x.whiskers = metricLabel(unit), drawChart(chart), true
 	return x
 }
 

@@ -28,8 +28,9 @@ func stackExhibit(v view) exhibit {
 	for _, g := range groupCells(v.cells, l.panels...) {
 		chart.Panels = append(chart.Panels, l.stackPanel(g.items, parts, phases))
 	}
+	x.title = chart.Panels[0].Y.Label
 	shareScale(&chart)
-	x.title, x.draw = chart.Panels[0].Y.Label, drawChart(chart)
+	x.draw = drawChart(chart)
 	return x
 }
 
@@ -38,6 +39,9 @@ func (l layout) stackPanel(cells []summary.Cell, parts []string, phases bool) fi
 		Title: panelTitle(cells, l.panels),
 		Y:     figure.Axis{Label: strings.Join(parts, " + "), Format: axisFormat(parts[0])},
 		Empty: emptyText(cells),
+	}
+	if phases {
+		p.Y.Label = "Time by phase"
 	}
 	var place func(summary.Cell) float64
 	p.X, place = l.xAxis(cells)
@@ -57,8 +61,7 @@ func (l layout) stackPanel(cells []summary.Cell, parts []string, phases bool) fi
 	if !phases {
 		return p
 	}
-	p.Y.Label = "Time by phase"
-	whole := figure.Series{Name: "whole call"}
+	whole := figure.Series{Name: figure.Whole}
 	for _, cell := range cells {
 		hasPhase := slices.ContainsFunc(parts, func(unit string) bool { return cell.Metrics[unit].Median != 0 })
 		if cell.Status == record.OK && !hasPhase {

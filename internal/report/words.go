@@ -25,6 +25,7 @@ var metricNames = map[string]string{
 	record.Recomputes:       "Recomputed blocks",
 	record.ReadDropShare:    "Read drops, as a share of all",
 	record.ReadsPerWrite:    "Block reads for each write",
+	"B/s":                   "Throughput",
 	record.DropsAfterSwitch: "Drops after the last switch",
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -19,6 +20,8 @@ import (
 type Table struct {
 	Header []string
 	Rows   [][]string
+	// Labels is how many leading columns are aligned left, whatever they hold.
+	Labels int
 }
 
 // Add appends a row.
@@ -92,13 +95,17 @@ var (
 )
 
 // IsNumeric reports whether most of a column's filled cells are quantities.
+// A word that stands for a missing one counts neither way.
 func (t *Table) IsNumeric(column int) bool {
+	if column < t.Labels {
+		return false
+	}
 	balance := 0
 	for _, row := range t.Rows {
 		switch cell := row[column]; {
 		case startsNumber.MatchString(cell) && !sentence.MatchString(cell):
 			balance++
-		case cell != "":
+		case !slices.Contains([]string{"", "n/a", "failed", "not run"}, cell):
 			balance--
 		}
 	}

@@ -36,3 +36,10 @@ func TestCellsStayText(t *testing.T) {
 		t.Errorf("an escape reached the terminal: %q", got)
 	}
 }
+
+func TestLabelsAndMissingValuesDoNotDecideAlignment(t *testing.T) {
+	rows := Table{Labels: 1, Rows: [][]string{{"1", "2 s"}, {"2", "not run"}, {"3", "n/a"}}}
+	if rows.IsNumeric(0) || !rows.IsNumeric(1) {
+		t.Error("want only the second column aligned right")
+	}
+}

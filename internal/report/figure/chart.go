@@ -118,7 +118,7 @@ func (ch Chart) drawRow(c *canvas, row []Panel, columns int, looks map[string]lo
 func (ch Chart) columns(width float64) int {
 	need := 220.0
 	for _, p := range ch.Panels {
-		slot := 42.0
+		slot := 36.0
 		if ch.Kind == Bars {
 			slot = max(slot, 14*float64(len(p.Series)+1))
 		}

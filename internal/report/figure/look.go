@@ -1,6 +1,9 @@
 package figure
 
-import "math"
+import (
+	"cmp"
+	"math"
+)
 
 // A look tells one series from the others, by shape too for print in grey.
 type look struct {
@@ -23,6 +26,12 @@ var methodLooks = map[string]look{
 	"belady":          {"#000000", 5},
 }
 
+// Whole names the series of a stack that has no parts.
+const Whole = "whole call"
+
+// neutralLooks keep a stack's remainder and an unsplit bar the same in every figure.
+var neutralLooks = map[string]look{"other": {"#c8c8c8", 0}, Whole: {"#555555", 1}}
+
 // otherColours come from Paul Tol's palettes, which are also safe. None is a method's.
 var otherColours = []string{"#994455", "#6699cc", "#eecc66", "#004488", "#ee99aa", "#997700", "#225555", "#bbcc33"}
 
@@ -30,8 +39,8 @@ func looksOf(names []string) map[string]look {
 	looks := make(map[string]look, len(names))
 	others := 0
 	for _, name := range names {
-		l, ok := methodLooks[name]
-		if !ok {
+		l := cmp.Or(methodLooks[name], neutralLooks[name])
+		if l == (look{}) {
 			l = look{otherColours[others%len(otherColours)], others}
 			others++
 		}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,12 @@ func sum(numbers []int) (total int) {
 		total += n
 	}
 	return total
+}
+
+// aligned keeps the keys, and all the columns of prose, to the left.
+func (t Table) aligned() *table.Table {
+	t.Labels = max(t.Labels, cmp.Or(t.Keys, len(t.Header)))
+	return &t.Table
 }
 
 // split cuts a table of numbers into parts that each fit in width and repeat the key columns.
@@ -74,7 +81,7 @@ func fold(t table.Table, width int) table.Table {
 		}
 		widths[best]--
 	}
-	folded := table.Table{Header: t.Header}
+	folded := table.Table{Header: t.Header, Labels: t.Labels}
 	for _, row := range t.Rows {
 		first := len(folded.Rows)
 		for i, cell := range row {

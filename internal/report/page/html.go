@@ -78,7 +78,7 @@ func (t Table) htmlRows() []htmlRow {
 func (t Table) classes() []string {
 	classes := make([]string, len(t.Header))
 	for column := range classes {
-		if t.Keys > 0 && column >= t.Keys && t.IsNumeric(column) {
+		if t.aligned().IsNumeric(column) {
 			classes[column] = "n"
 		}
 	}

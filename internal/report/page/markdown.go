@@ -57,7 +57,7 @@ func (m *markdownWriter) block(block Block) error {
 	case Table:
 		if len(b.Rows) > 0 {
 			defer m.WriteByte('\n')
-			return b.Write(m, table.Markdown)
+			return b.aligned().Write(m, table.Markdown)
 		}
 	}
 	return nil

@@ -87,7 +87,7 @@ func (t *textWriter) table(whole Table) error {
 		if i > 0 {
 			t.blank()
 		}
-		folded := fold(part.Table, t.width)
+		folded := fold(*part.aligned(), t.width)
 		if err := folded.Write(t, table.Text); err != nil {
 			return err
 		}

@@ -1,0 +1,73 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/stats"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// tableNote and figureNote say what an exhibit's numbers are, and from how many samples.
+func (x exhibit) tableNote() string {
+	return x.statistic(fmt.Sprintf("; ± reaches the farther end of the %g%% interval", 100*stats.Confidence))
+}
+
+func (x exhibit) figureNote() string {
+	return x.statistic(when(x.whiskers, "; whiskers are %g%% intervals", 100*stats.Confidence))
+}
+
+func (x exhibit) statistic(intervals string) string {
+	if len(x.metrics) == 0 {
+		return x.caption
+	}
+	bySamples := func(a, b summary.Metric) int { return a.N - b.N }
+	least, most := slices.MinFunc(x.metrics, bySamples).N, slices.MaxFunc(x.metrics, bySamples).N
+	samples := when(least < most, "%d to ", least) + count(most, "sample")
+	inexact := filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
+	var text string
+	switch {
+	case len(inexact) == 0:
+		text = "Exact counts, from " + samples + "."
+	case slices.ContainsFunc(inexact, func(m summary.Metric) bool { return m.HasInterval() }):
+		text = "Medians of " + samples + intervals + "."
+	case most == 1:
+		text = "One sample of each cell, so there is no interval."
+	default:
+		text = "Medians of " + samples + ", too few for an interval."
+	}
+	return join(" ", text, x.caption)
+}
+
+// basis gives the parameters that no table shows, the profile and the machine.
+func (e experiment) basis() string {
+	shown := tellApart(e.Cells, nil, varied(e.Experiment))
+	rest := filter(paramNames(e.Cells), func(name string) bool { return !slices.Contains(shown, name) })
+	fixed := filter(rest, func(name string) bool { return len(groupCells(e.Cells, name)) == 1 })
+	parts := []string{settings(e.Cells, fixed)}
+	// What is left follows from the parameters that are shown, as a size does from the workload.
+	if following := filter(rest, func(name string) bool { return !slices.Contains(fixed, name) }); len(following) > 0 {
+		for _, g := range groupCells(e.Cells, following...) {
+			common := filter(shown, func(name string) bool { return len(groupCells(g.items, name)) == 1 })
+			if own := settings(g.items, following); own != "" {
+				parts = append(parts, join(": ", label(g.items[0], common), own))
+			}
+		}
+	}
+	return join(" ",
+		when(len(e.Command) > 0, "Command: %s.", strings.Join(e.Command, " ")),
+		when(len(rest) > 0, "Parameters: %s.", some(named(parts...), "; ", 12)),
+		fmt.Sprintf("Profile %s, on %s.", e.manifest.Profile, cmp.Or(hostLine(e.manifest.Host), "an unknown machine")))
+}
+
+func settings(cells []summary.Cell, names []string) string {
+	var parts []string
+	for _, name := range names {
+		if _, set := cells[0].Params[name]; set {
+			parts = append(parts, name+"="+valueText(cells, name))
+		}
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/report/page"
+	"github.com/sparkrepro/repro/internal/summary"
+)
+
+// problems gives each reason for a cell that failed or did not run, with the end of its log.
+func (e experiment) problems() []page.Block {
+	const mostReasons = 10
+	keys := tellApart(e.Cells, nil, varied(e.Experiment))
+	var blocks []page.Block
+	groups := groupBy(filter(e.Cells, func(c summary.Cell) bool { return c.Status != record.OK }), absence)
+	for _, g := range groups[:min(len(groups), mostReasons)] {
+		cell := g.items[0]
+		which := some(distinct(g.items, func(c summary.Cell) string { return label(c, keys) }), "; ", 4)
+		if shared := sharedBy(g.items, e.Cells, keys); shared != "" {
+			which = shared
+		}
+		reason, log, _ := strings.Cut(cell.Reason, "\n")
+		text := join(": ", join(" ", count(len(g.items), "cell"), statusText(cell), when(which != "", "(%s)", which)), reason)
+		if cell.Status == record.Failed {
+			blocks = append(blocks, page.Warning(text), page.Log(log))
+		} else {
+			blocks = append(blocks, page.Paragraph(text))
+		}
+	}
+	return append(blocks, page.Paragraph(when(len(groups) > mostReasons, "%s gives the reason of every other cell.", jsonFile)))
+}
+
+// sharedBy names the fewest values that pick out some of all the cells, if any do.
+func sharedBy(some, all []summary.Cell, keys []string) string {
+	picksOut := func(names ...string) bool {
+		wanted := key(some[0].Params, names)
+		return len(filter(all, func(c summary.Cell) bool { return key(c.Params, names) == wanted })) == len(some)
+	}
+	shared := filter(keys, func(name string) bool { return len(groupCells(some, name)) == 1 })
+	if i := slices.IndexFunc(shared, func(name string) bool { return picksOut(name) }); i >= 0 {
+		return label(some[0], shared[i:i+1])
+	}
+	if picksOut(shared...) {
+		return label(some[0], shared)
+	}
+	return ""
+}
+
+// noisy is the reach of an interval beyond which a difference of the papers' size could hide in it.
+const noisy = 0.25
+
+// doubts gives the warnings that bear on an exhibit. None bears on exact counts.
+func (e experiment) doubts(x exhibit) string {
+	inexact := filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
+	if len(inexact) == 0 {
+		return ""
+	}
+	all := slices.Concat(e.manifest.Warnings, e.machine.hostWarnings(), []string{e.bufferedWarning()})
+	if slices.ContainsFunc(e.Cells, func(c summary.Cell) bool { return c.Status == record.OK && c.Params["device"] == "cuda" }) {
+		all = append(all, e.machine.gpuWarnings()...)
+	}
+	if wide := filter(inexact, func(m summary.Metric) bool { return reach(m.Summary) > noisy }); 4*len(wide) > len(inexact) {
+		all = append(all, fmt.Sprintf("%d of these %d values have an interval wider than ±%g%%, so small differences mean little.", len(wide), len(inexact), 100*noisy))
+	}
+	return join(" ", all...)
+}
+
+func (e experiment) bufferedWarning() string {
+	refused := filter(e.Cells, func(c summary.Cell) bool { return c.Params["disk"] == "direct" && c.Cache != nil && !c.Cache.DirectIO })
+	return when(len(refused) > 0, "The file system refused direct I/O for %s, so the page cache hid the cost of disk.", count(len(refused), "cell"))
+}
