@@ -19,6 +19,8 @@ import (
 type Task struct {
 	Name   string
 	Params record.Params
+	// Secrets are the real values of the Params that are concealed. No error may hold one.
+	Secrets record.Params
 	// Command is nil for a workload. Neither it nor Build has its placeholders filled in.
 	Build, Command []string
 	Timeout        time.Duration
@@ -34,7 +36,7 @@ func Tasks(experiments []record.Experiment) []Task {
 		for _, cell := range experiment.Cells {
 			if _, seen := index[cell.Name]; !seen {
 				index[cell.Name] = len(tasks)
-				tasks = append(tasks, Task{Name: cell.Name, Params: without(cell.Params, param.Call), Build: experiment.Build, Command: experiment.Command})
+				tasks = append(tasks, Task{Name: cell.Name, Params: without(cell.Params, param.Call), Secrets: cell.Secrets, Build: experiment.Build, Command: experiment.Command})
 			}
 			task := &tasks[index[cell.Name]]
 			task.Timeout = max(task.Timeout, time.Duration(experiment.TimeoutSeconds*float64(time.Second)))

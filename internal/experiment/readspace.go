@@ -190,7 +190,7 @@ func (s *space) readProfiles(node *yamltree.Node) error {
 	if node == nil {
 		return nil
 	}
-	profiles, err := node.Map("profiles", string(Smoke), string(Quick))
+	profiles, err := node.Map("profiles", string(Smoke), string(Quick), string(sparkThinning))
 	if err != nil {
 		return err
 	}

@@ -46,12 +46,18 @@ func Resolve(definitions []*Definition, options Options) ([]record.Experiment, e
 		}
 		experiment.TimeoutSeconds = cmp.Or(options.Timeout, d.timeout, options.Profile.timeout()).Seconds()
 		experiments, known = append(experiments, experiment), append(known, space.names()...)
+		for _, setting := range space.applied { // Spark's settings are known without being listed.
+			known = append(known, setting.name)
+		}
 		emptied, cells = cmp.Or(emptied, space.emptied), cells+len(experiment.Cells)
 	}
 	slices.Sort(known)
 	for _, setting := range settings {
 		if !slices.Contains(known, setting.name) {
 			return nil, fmt.Errorf("--set %s: %w", setting, suggest.Unknown("parameter", setting.name, slices.Compact(known)))
+		}
+		if err := checkUsed(setting, experiments); err != nil {
+			return nil, err
 		}
 	}
 	if cells == 0 && emptied != nil {
@@ -64,6 +70,8 @@ type resolver struct {
 	*Definition
 	adjusted adjusted
 	profile  Profile
+	// spark is set if any cell runs on Spark.
+	spark bool
 	// planned are the run's cells, and index finds one by its identity.
 	planned []record.Params
 	index   map[string]int
@@ -71,12 +79,13 @@ type resolver struct {
 
 func (r *resolver) resolve() (record.Experiment, error) {
 	experiment := record.Experiment{
-		Name: r.Name, Title: r.Title, Source: r.Source, Notes: r.notes, Rerun: r.rerun(), Build: r.build, Command: r.command,
+		Name: r.Name, Title: r.Title, Source: r.Source, Rerun: r.rerun(), Build: r.build, Command: r.command,
 	}
 	unscaled, err := r.adjusted.expand()
 	if err != nil {
 		return experiment, r.root.Locate(err)
 	}
+	r.spark = r.command == nil && slices.ContainsFunc(unscaled, onSpark)
 	for _, cell := range unscaled {
 		r.planned = append(r.planned, r.scale(cell, r.adjusted.overridden))
 	}
@@ -86,8 +95,11 @@ func (r *resolver) resolve() (record.Experiment, error) {
 			return experiment, r.root.Errorf("at the %s profile: %w", r.profile, err)
 		}
 		r.index[identity(cell)] = i
-		experiment.Cells = append(experiment.Cells, record.Cell{Name: r.cellName(cell), Params: cell})
 	}
+	if experiment.Cells, err = r.publicCells(); err != nil {
+		return experiment, err
+	}
+	experiment.Notes = append(r.sparkNotes(), r.notes...)
 	experiment.Varied = varied(r.planned, slices.Concat([]string{param.Workload}, r.adjusted.order, []string{param.Call}))
 	for _, show := range r.show {
 		experiment.Show = append(experiment.Show, r.resolveShow(show))
@@ -107,9 +119,13 @@ func (r *resolver) scale(cell record.Params, set []axis) record.Params {
 		return cell
 	}
 	workload, scaled := catalog.Find(cell[param.Workload]), maps.Clone(cell)
+	divisor := r.profile.divisor(workload)
+	if r.spark {
+		divisor /= sparkGrowth
+	}
 	for _, spec := range param.Of(workload) {
-		if !isSet(set, spec.Name) {
-			scaled[spec.Name] = spec.Shrink(cell[spec.Name], r.profile.divisor(workload))
+		if spec.Scaled && !isSet(set, spec.Name) {
+			scaled[spec.Name] = spec.Shrink(cell[spec.Name], divisor)
 		}
 	}
 	return scaled
@@ -155,6 +171,9 @@ func (r *resolver) scaleFilter(filter record.Filter) record.Filter {
 			scaled = record.Filter{}
 		}
 		scaled[name] = valuesOf(matching, name)
+		for i, value := range scaled[name] {
+			scaled[name][i] = param.Conceal(name, value)
+		}
 	}
 	return scaled
 }

@@ -26,17 +26,20 @@ func (r *resolver) resolveClaim(written writtenClaim) record.Claim {
 		}
 		claim.Pairs, claim.Binding = append(claim.Pairs, moved...), claim.Binding && own
 	}
+	if r.spark && !claim.Binding { // What the file expects, and why, is about the engine.
+		claim.Expect, claim.Because = record.Reproduced, ""
+	}
 	if len(claim.Pairs) == 0 {
 		claim.Skip = fmt.Sprintf("The %s profile leaves out the cells that this claim is about.", r.profile)
 	} else if claim.Form == record.ClaimSpeedup {
-		claim.DirectionOnly = r.planned[*claim.Pairs[0].Against][param.Backend] == "engine" && r.Source.Paper == "offload"
+		claim.DirectionOnly = r.planned[*claim.Pairs[0].Against][param.Backend] == param.Engine && r.Source.Paper == "offload"
 	}
 	return claim
 }
 
 // thinnedOut reports whether the profile leaves out a cell of the pair, and --set did not ask for it again.
 func (r *resolver) thinnedOut(pair record.Pair) bool {
-	for name, kept := range r.space.thinned[r.profile] {
+	for name, kept := range r.adjusted.kept {
 		for _, index := range []*int{&pair.Of, pair.Against} {
 			if index == nil {
 				continue
@@ -58,7 +61,7 @@ func (r *resolver) movePair(pair record.Pair, named []string) (moved []record.Pa
 	}
 	replacements := []record.Params{{}}
 	for _, setting := range r.adjusted.overridden {
-		given := len(valuesOf(r.cells, setting.name)) == 1 && !slices.Contains(named, setting.name)
+		given := len(valuesOf(r.cells, setting.name)) <= 1 && !slices.Contains(named, setting.name)
 		if given && setting.name != param.Workload {
 			replacements = cross(replacements, setting)
 		}
@@ -73,11 +76,9 @@ func (r *resolver) movePair(pair record.Pair, named []string) (moved []record.Pa
 
 func (r *resolver) findPair(pair record.Pair, replacement record.Params) (found record.Pair, ok bool) {
 	find := func(written int) (int, bool) {
-		cell := overlay(r.scale(r.cells[written], nil), nil)
-		for name, value := range replacement {
-			if _, has := cell[name]; has {
-				cell[name] = value
-			}
+		cell := overlay(r.scale(r.cells[written], nil), replacement)
+		if r.command == nil {
+			cell = param.WithDefaults(cell)
 		}
 		index, ok := r.index[identity(cell)]
 		return index, ok

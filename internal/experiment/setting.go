@@ -21,6 +21,9 @@ func parseSettings(flags []string) ([]axis, error) {
 		for value := range strings.SplitSeq(list, ",") {
 			setting.values = append(setting.values, strings.TrimSpace(value))
 		}
+		if param.Conceal(setting.name, list) != list { // A secret may hold commas, and is not for sweeping.
+			setting.values, flag = []string{list}, name+"="+param.Concealed
+		}
 		switch {
 		case !found || setting.name == "" || slices.Contains(setting.values, ""):
 			return nil, fmt.Errorf("--set %s: write KEY=VALUE or KEY=A,B, such as --set method=dynamic", flag)
@@ -46,15 +49,17 @@ type adjusted struct {
 	applied []axis
 	// overridden are those of them that replace a value, rather than select among cases.
 	overridden []axis
+	// kept holds the values that the profile keeps of the sweep.
+	kept record.Filter
 	// emptied says which setting matched none of the cases, if one did.
 	emptied error
 }
 
 func (s *space) adjust(profile Profile, settings []axis) (adjusted, error) {
-	a := adjusted{space: *s}
+	a := adjusted{space: *s, kept: s.thinning(profile, settings)}
 	a.params, a.sweep, a.order = maps.Clone(s.params), slices.Clone(s.sweep), slices.Clone(s.order)
 	for i, swept := range a.sweep {
-		if kept := s.thinned[profile][swept.name]; kept != nil {
+		if kept := a.kept[swept.name]; kept != nil {
 			a.sweep[i].values = kept
 		}
 	}
@@ -69,7 +74,9 @@ func (s *space) adjust(profile Profile, settings []axis) (adjusted, error) {
 	return a, nil
 }
 
-func (a axis) String() string { return a.name + "=" + strings.Join(a.values, ",") }
+func (a axis) String() string {
+	return a.name + "=" + param.Conceal(a.name, strings.Join(a.values, ","))
+}
 
 func (a *adjusted) apply(typed axis) error {
 	setting := axis{name: typed.name}

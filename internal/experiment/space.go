@@ -60,6 +60,9 @@ func (s *space) spell(name, text string) (value string, err error) {
 
 // checkName rejects a parameter that no cell can have.
 func (s *space) checkName(name string) error {
+	if len(s.specs) > 0 && param.IsSetting(name) {
+		return nil
+	}
 	if names := s.names(); !slices.Contains(names, name) {
 		return suggest.Unknown("parameter", name, names)
 	}
@@ -106,14 +109,7 @@ func cross(cells []record.Params, axis axis) []record.Params {
 
 // withDefaults returns one cell, or one for each call if the workload makes several and none was picked.
 func withDefaults(given record.Params) []record.Params {
-	workload := catalog.Find(given[param.Workload])
-	cell := record.Params{}
-	for _, spec := range param.Of(workload) {
-		cell[spec.Name] = spec.Default
-		if value, set := given[spec.Name]; set {
-			cell[spec.Name] = value
-		}
-	}
+	workload, cell := catalog.Find(given[param.Workload]), param.WithDefaults(given)
 	if _, picked := given[param.Call]; picked || workload.Calls == 0 {
 		return []record.Params{cell}
 	}

@@ -33,13 +33,21 @@ func Check(cell record.Params) error {
 	return workload.Validate(workloads.Args(WithDefaults(cell)))
 }
 
-// WithDefaults adds the parameters that a cell of a known workload leaves out.
+// WithDefaults gives a cell of a known workload the parameters that it has on its backend, and no others.
 func WithDefaults(cell record.Params) record.Params {
-	complete := record.Params{}
-	for _, spec := range Of(catalog.Find(cell[Workload])) {
-		complete[spec.Name] = spec.Default
+	specs, complete := Of(catalog.Find(cell[Workload])), record.Params{}
+	for _, spec := range specs {
+		if spec.Default != "" {
+			complete[spec.Name] = spec.Default
+		}
 	}
 	maps.Copy(complete, cell)
+	backend := backendOf(complete, specs)
+	complete[Backend] = backend
+	maps.DeleteFunc(complete, func(name, _ string) bool {
+		spec, known := specs.Find(name)
+		return !known || (spec.Only != "" && spec.Only != backend)
+	})
 	return complete
 }
 

@@ -34,6 +34,8 @@ const (
 // Spec is a parameter with its rule for values.
 type Spec struct {
 	workloads.Param
+	// Only names the one backend whose cells have the parameter. Empty means both.
+	Only string
 	// parse replaces the rule that Choices, Min and Max give.
 	parse func(text string) (string, error)
 }
@@ -50,7 +52,7 @@ func WorkloadSpec() Spec {
 func Of(workload *workloads.Workload) Specs {
 	specs := Specs{
 		WorkloadSpec(),
-		choice(Backend, "engine", "engine"),
+		choice(Backend, Engine, Engine, Spark),
 		{Param: workloads.Param{Name: Seed, Role: workloads.Input, Default: "1", Max: math.MaxInt64}},
 		whole(Tasks, runtime.GOMAXPROCS(0), 1024),
 	}
@@ -63,7 +65,7 @@ func Of(workload *workloads.Workload) Specs {
 	for _, own := range workload.Params {
 		specs = append(specs, Spec{Param: own})
 	}
-	return specs
+	return append(specs, sparkSpecs(workload)...)
 }
 
 func cacheSpecs() Specs {
@@ -74,7 +76,7 @@ func cacheSpecs() Specs {
 	return Specs{
 		choice(Method, "memory-and-disk", methods...),
 		parsed(Memory, Unlimited, parseMemory),
-		choice(Disk, "direct", "direct", "buffered"),
+		choice(Disk, "direct", "direct", "buffered").on(Engine),
 		whole(Window, 100, math.MaxInt32),
 		parsed(ReadBypassFrom, "20%", parseThreshold),
 		parsed(WriteBypassBelow, "70%", parseThreshold),
@@ -95,6 +97,9 @@ func parsed(name, preset string, parse func(string) (string, error)) Spec {
 
 // Find returns the named parameter.
 func (specs Specs) Find(name string) (Spec, bool) {
+	if IsSetting(name) {
+		return settingSpec(name), true
+	}
 	i := slices.IndexFunc(specs, func(spec Spec) bool { return spec.Name == name })
 	if i < 0 {
 		return Spec{}, false

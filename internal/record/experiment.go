@@ -37,6 +37,8 @@ type Cell struct {
 	Name string `json:"name"`
 	// Params are all that were in force. If call is among them, it is the label of the cell's row.
 	Params Params `json:"params"`
+	// Secrets are the real values of the Params that are concealed. They are never stored.
+	Secrets Params `json:"-"`
 }
 
 // Params maps a parameter's name to its value.

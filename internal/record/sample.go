@@ -28,6 +28,15 @@ type Sample struct {
 	// Better gives "lower" or "higher" for units other than the harness's own, where it is known.
 	Better map[string]string `json:"better,omitempty"`
 	Cache  *Cache            `json:"cache,omitempty"`
+	Spark  *Spark            `json:"spark,omitempty"`
+}
+
+// Spark is what ran a sample of the Spark backend. Executors counts those that really started, and HeapBytes sums theirs.
+type Spark struct {
+	Version   string `json:"version"`
+	Java      string `json:"java"`
+	Executors int    `json:"executors"`
+	HeapBytes int64  `json:"heap_bytes"`
 }
 
 // Row is one set of metrics by unit. Its label is empty for the process as a whole, the call's number
@@ -37,7 +46,7 @@ type Row struct {
 	Metrics map[string]float64 `json:"metrics"`
 }
 
-// Cache is what the engine's cache did in a sample.
+// Cache is what the cache did in a sample.
 type Cache struct {
 	LimitBytes int64 `json:"limit_bytes"` // zero means no limit
 	// CachedBytes is the peak of cached data with no limit: what a memory share is a share of.

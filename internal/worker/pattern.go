@@ -11,7 +11,7 @@ func describeCache(workload *workloads.Workload, request Request, done finished)
 		LimitBytes: request.Limit, CachedBytes: request.Sizing.CachedBytes,
 		PaperCachedBytes: workload.PaperCachedBytes, DirectIO: done.stats.DirectIO,
 	}
-	cache.Switches, cache.Measures = dropPattern(done.events, workloads.Args(request.Params).Int(param.Window))
+	cache.Switches, cache.Measures = DropPattern(done.events, workloads.Args(request.Params).Int(param.Window))
 	var reads, writes int64
 	for _, dataset := range done.stats.Datasets {
 		reads, writes = reads+dataset.Reads, writes+dataset.Writes
@@ -31,8 +31,8 @@ func describeCache(workload *workloads.Workload, request Request, done finished)
 	return cache
 }
 
-// dropPattern goes by the order of events and never by their times, so its measures repeat exactly.
-func dropPattern(events []record.Event, window int) (switches []record.EventKind, measures map[string]float64) {
+// DropPattern finds the switches and measures. It goes by the order of events and never by their times, so its measures repeat exactly.
+func DropPattern(events []record.Event, window int) (switches []record.EventKind, measures map[string]float64) {
 	measures = map[string]float64{}
 	var drops []record.EventKind
 	beforeLastSwitch := 0

@@ -15,12 +15,12 @@ func TestDropPattern(t *testing.T) {
 	for _, letter := range "wwwrWrrRwr" {
 		events = append(events, record.Event{Kind: kinds[letter]})
 	}
-	switches, measures := dropPattern(events, 4)
+	switches, measures := DropPattern(events, 4)
 	want := map[string]float64{record.ReadDropShare: 0.5, record.FirstWindowShare: 0.25, record.LateWriteDrops: 1, record.DropsAfterSwitch: 2}
 	if !maps.Equal(measures, want) || !slices.Equal(switches, []record.EventKind{record.WriteBypassOn, record.ReadBypassOn}) {
 		t.Errorf("switches %v, measures %v; want %v", switches, measures, want)
 	}
-	if _, measures := dropPattern(nil, 4); len(measures) > 0 {
+	if _, measures := DropPattern(nil, 4); len(measures) > 0 {
 		t.Errorf("no drops gave %v", measures)
 	}
 }

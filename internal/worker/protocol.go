@@ -23,6 +23,8 @@ const (
 	Verify Action = "verify"
 	// Measure runs the job and takes a sample.
 	Measure Action = "measure"
+	// Check puts the Answer of another backend through the independent check.
+	Check Action = "check"
 )
 
 // Request is a job for a worker. A parameter that it leaves out takes the worker's default.
@@ -38,6 +40,8 @@ type Request struct {
 	// Lineage and Timeline ask for Cache.Datasets and Cache.Timeline.
 	Lineage  bool `json:"lineage,omitempty"`
 	Timeline bool `json:"timeline,omitempty"`
+	// Answer is what Check checks.
+	Answer *Answer `json:"answer,omitempty"`
 }
 
 // Sizing is what a job caches when nothing limits it.

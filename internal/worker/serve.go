@@ -28,6 +28,7 @@ var actions = map[Action]func(context.Context, *workloads.Workload, Request) (Re
 	Generate: generate,
 	Verify:   verify,
 	Measure:  measure,
+	Check:    check,
 }
 
 func answer(ctx context.Context, request Request) Reply {
@@ -42,6 +43,9 @@ func answer(ctx context.Context, request Request) Reply {
 		return unsupported(err)
 	}
 	request.Params = param.WithDefaults(request.Params)
+	if request.Params[param.Backend] != param.Engine {
+		return unsupported(errors.New("a build's worker measures its engine; for Spark, compare two folders of `repro run`"))
+	}
 	reply, err := act(ctx, catalog.Find(request.Params[param.Workload]), request)
 	if lacking, ok := errors.AsType[*workloads.Unavailable](err); ok {
 		return Reply{Sample: record.Sample{Status: record.NotRun, Reason: lacking.Reason}}
