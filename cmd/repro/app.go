@@ -15,8 +15,6 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		runCommand(),
 		listCommand(),
-		cleanCommand(),
-		workerCommand(),
 
 		reportCommand(),
 
@@ -29,6 +27,11 @@ func commands() []*cli.Command {
 		// replay
 
 		adviseCommand(),
+		cleanCommand(),
+		schemaCommand(),
+		completionCommand(),
+		candidatesCommand(),
+		workerCommand(),
 	}
 }
 
@@ -54,6 +57,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 	app := &cli.App{
 		Name:                      "repro",
 		Usage:                     "reproduce two Spark papers on a real engine, and compare builds",
+		Version:                   versionLine(),
 		Commands:                  commands(),
 		Writer:                    stdout,
 		ErrWriter:                 stderr,

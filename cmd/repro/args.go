@@ -23,11 +23,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	}
 	command := app.Command(args[0])
 	if command == nil {
-		var names []string
-		for _, visible := range app.VisibleCommands() {
-			names = append(names, visible.Name)
-		}
-		return nil, suggest.Unknown("command", args[0], names)
+		return nil, suggest.Unknown("command", args[0], commandNames(app))
 	}
 	flags, arguments, err := splitFlags(command, args[1:])
 	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
@@ -38,12 +34,10 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 
 func splitFlags(command *cli.Command, args []string) (flags, arguments []string, err error) {
 	takesValue := map[string]bool{"help": false, "h": false}
-	var known []string
 	for _, flag := range command.Flags {
 		_, isSwitch := flag.(*cli.BoolFlag)
 		for _, name := range flag.Names() {
 			takesValue[name] = !isSwitch
-			known = append(known, "--"+name)
 		}
 	}
 	for i := 0; i < len(args); i++ {
@@ -58,7 +52,7 @@ func splitFlags(command *cli.Command, args []string) (flags, arguments []string,
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		needsValue, isKnown := takesValue[name]
 		if !isKnown {
-			return nil, nil, suggest.Unknown("flag", "--"+name, known)
+			return nil, nil, suggest.Unknown("flag", "--"+name, flagNames(command))
 		}
 		flags = append(flags, arg)
 		if needsValue && !hasValue {
@@ -69,4 +63,18 @@ func splitFlags(command *cli.Command, args []string) (flags, arguments []string,
 		}
 	}
 	return flags, arguments, nil
+}
+
+func commandNames(app *cli.App) (names []string) {
+	for _, command := range app.VisibleCommands() {
+		names = append(names, command.Name)
+	}
+	return names
+}
+
+func flagNames(command *cli.Command) (names []string) {
+	for _, flag := range command.Flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return names
 }

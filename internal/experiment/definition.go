@@ -41,6 +41,7 @@ var (
 		"name", "title", "source", "notes", "on-request", "workload", "command", "build", "timeout",
 		"params", "cases", "sweep", "profiles", "show", "claims",
 	}
+	sourceKeys = []string{"paper", "item"}
 	// Names become file names and benchmark names.
 	validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,79}$`)
 )
@@ -81,7 +82,7 @@ func (d *Definition) readSource(node *yamltree.Node) error {
 	if node == nil {
 		return nil
 	}
-	fields, err := node.Map("source", "paper", "item")
+	fields, err := node.Map("source", sourceKeys...)
 	if err != nil {
 		return err
 	}

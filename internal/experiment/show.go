@@ -16,6 +16,7 @@ var (
 		string(record.ShowTimeline), string(record.ShowDataflow), string(record.ShowChoices), string(record.ShowFacts),
 	}
 	showKeys = append([]string{"title", "x", "series", "panels", "where", "relative-to", "log-x", "log-y"}, showForms...)
+	factKeys = []string{"label", "paper", "here", "where"}
 )
 
 func (d *Definition) readShow(fields yamltree.Fields) error {
@@ -133,7 +134,7 @@ func (d *Definition) readFacts(node *yamltree.Node, show *record.Show) error {
 	}
 	known := slices.Concat(record.NamedFacts, d.space.names(), d.metricNames())
 	for _, item := range items {
-		fields, err := item.Map("a fact", "label", "paper", "here", "where")
+		fields, err := item.Map("a fact", factKeys...)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,38 @@
+# Go and make are all that repro and test need.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+COMMIT  := $(shell git describe --always --dirty --abbrev=40 --exclude='*' 2>/dev/null)
+LDFLAGS := -X main.version=$(VERSION) -X github.com/sparkrepro/repro/internal/runner.commit=$(COMMIT)
+
+# The race detector needs a C compiler, so it is on only where there is one.
+RACE ?= $(if $(filter 1,$(shell go env CGO_ENABLED)),-race)
+
+.PHONY: build repro test vet lint dist schema
+
+build:
+	CGO_ENABLED=0 go build -ldflags '$(LDFLAGS)' -o bin/repro ./cmd/repro
+
+# For example: make repro ARGS='--profile smoke'
+repro: build
+	bin/repro run $(ARGS)
+
+test:
+	go test $(RACE) -timeout 15m ./...
+
+vet:
+	go build ./...
+	go vet ./...
+
+lint: bin/golangci-lint
+	bin/golangci-lint run
+
+bin/golangci-lint: ci/lint/go.mod ci/lint/go.sum
+	go build -C ci/lint -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+dist:
+	ci/dist.sh '$(VERSION)' '$(LDFLAGS)'
+
+schema: build
+	bin/repro schema > experiments/schema.json
+
+-include cudakernels/gpu.mk internal/spark/spark.mk

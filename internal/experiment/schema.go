@@ -1,0 +1,72 @@
+package experiment
+
+import (
+	"slices"
+
+	"github.com/sparkrepro/repro/internal/param"
+	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/workloads/catalog"
+)
+
+type schema = map[string]any
+
+var scalar = schema{"type": []string{"string", "number", "boolean"}}
+
+// Schema returns the JSON Schema of experiment files, for editors. It is built from the parser's own lists of
+// keys. It offers values rather than insisting on them, since the parser forgives spellings such as read_bypass.
+func Schema() map[string]any {
+	one, many := schema{"$ref": "#/definitions/values"}, schema{"$ref": "#/definitions/lists"}
+	fact := object(factKeys, schema{"here": offering(record.NamedFacts), "where": many}, "label")
+	metrics := oneOrMore(offering(slices.Concat(record.Units, record.Measures)))
+	show := object(showKeys, schema{
+		"bars": metrics, "lines": metrics, "stack": metrics, "table": metrics, "choices": metrics,
+		"timeline": offering([]string{"drops"}), "dataflow": offering([]string{"lineage"}),
+		"facts": listOf(fact), "where": many, "relative-to": one,
+	})
+	claim := object(claimKeys, schema{
+		"metric": metrics, "of": many, "against": many, "over": many, "direction": offering(directions),
+		"expect": offering(record.Verdicts), "speedup": oneOrMore(scalar), "switches": oneOrMore(scalar),
+	}, "id")
+	file := object(fileKeys, schema{
+		"name": schema{"type": "string", "pattern": validName.String()}, "workload": offering(catalog.Names()),
+		"source": object(sourceKeys, nil), "notes": oneOrMore(scalar), "command": listOf(scalar), "build": listOf(scalar),
+		"params": one, "cases": listOf(one), "sweep": many, "show": listOf(show), "claims": listOf(claim),
+		"profiles": schema{"type": "object", "additionalProperties": many},
+	}, "name")
+	file["$schema"], file["title"] = "http://json-schema.org/draft-07/schema#", "A repro experiment"
+	file["definitions"] = schema{"values": parameters(func(value schema) schema { return value }), "lists": parameters(oneOrMore)}
+	return file
+}
+
+// object allows only the keys. Each is a scalar unless special says otherwise.
+func object(keys []string, special schema, required ...string) schema {
+	properties := schema{}
+	for _, key := range keys {
+		if properties[key] = special[key]; special[key] == nil {
+			properties[key] = scalar
+		}
+	}
+	return schema{"type": "object", "properties": properties, "additionalProperties": false, "required": append([]string{}, required...)}
+}
+
+// parameters allows any name, since a command chooses its own.
+func parameters(wrap func(schema) schema) schema {
+	properties := schema{}
+	for _, name := range catalog.Names() {
+		for _, spec := range param.Of(catalog.Find(name)) {
+			properties[spec.Name] = wrap(offering(spec.Choices))
+		}
+	}
+	return schema{"type": "object", "minProperties": 1, "properties": properties, "additionalProperties": wrap(scalar)}
+}
+
+func offering[T any](choices []T) schema {
+	if len(choices) == 0 {
+		return scalar
+	}
+	return schema{"type": scalar["type"], "examples": choices}
+}
+
+func listOf(item schema) schema { return schema{"type": "array", "minItems": 1, "items": item} }
+
+func oneOrMore(item schema) schema { return schema{"anyOf": []schema{item, listOf(item)}} }
