@@ -36,6 +36,15 @@ type Workload struct {
 	Check func(ctx context.Context, dir string, args Args, answer Answer) error
 	// Validate, if set, rejects a combination of parameters before anything runs, and says what to change.
 	Validate func(args Args) error
+	// Footprint estimates the job's needs, so that a run which cannot fit is refused before it starts.
+	Footprint func(args Args) Footprint
+}
+
+// Footprint is an estimate in bytes. It is never shown as a measurement.
+type Footprint struct {
+	Input   float64 // the generated files
+	Scratch float64 // spill and shuffle files, if nothing stays in memory
+	Memory  float64 // the process's peak in the run with no limit, and in the check
 }
 
 // Shrink holds a divisor for each profile below the paper's.

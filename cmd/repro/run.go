@@ -50,7 +50,7 @@ func run(c *cli.Context) error {
 	}
 	if c.Bool("dry-run") {
 		plan := runner.NewPlan(options)
-		progress.Say(c.App.ErrWriter, "%d samples of %d distinct cells at the %s profile", plan.Samples, plan.Cells, plan.Profile)
+		progress.Say(c.App.ErrWriter, "%d samples of %d distinct cells at the %s profile\n%s", plan.Samples, plan.Cells, plan.Profile, plan.Estimate)
 		return printResult(c, plan, plan.Table())
 	}
 	stored, stopped := runner.Run(c.Context, options)
@@ -60,7 +60,7 @@ func run(c *cli.Context) error {
 	judged := result.From(stored)
 	saveErr := report.Save(stored.Dir, judged)
 	if stopped != nil {
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			stopped = errors.New("interrupted")
 		}
 		return failure("%w\n%d samples are kept in %s; repeat the command with --resume to finish the run", stopped, len(stored.Samples), stored.Dir)

@@ -12,6 +12,9 @@ import (
 	"github.com/sparkrepro/repro/internal/cachedir"
 )
 
+// Under the race detector, each worker would otherwise wait a second before it exits.
+const noLingering = "GORACE=atexit_sleep_ms=0"
+
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"repro": main})
 }
@@ -24,7 +27,7 @@ func TestScripts(t *testing.T) {
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(cachedir.EnvVar, filepath.Join(env.WorkDir, ".cache"))
-			env.Setenv("GORACE", "atexit_sleep_ms=0") // Otherwise each worker lingers for a second.
+			env.Vars = append(env.Vars, noLingering)
 			return nil
 		},
 	})

@@ -65,13 +65,21 @@ func (e *Engine) verify(ctx context.Context, task Task, job record.Params, key s
 	return found, nil
 }
 
+// HasInput reports whether the task's input is already on disk.
+func (e *Engine) HasInput(task Task) bool {
+	return isDir(filepath.Join(e.dir.InputPath(e.key(param.Stated(param.Keep(task.Params, workloads.Input)))), inputFiles))
+}
+
+// inputFiles is the folder of an input's files, beside which its checked answers lie.
+const inputFiles = "files"
+
 // generate fills a scratch folder and then moves it into place, so that an input is whole or absent.
 func (e *Engine) generate(ctx context.Context, task Task, params record.Params) (string, error) {
 	home, err := e.dir.Input(e.key(params))
 	if err != nil {
 		return "", err
 	}
-	input := filepath.Join(home, "files")
+	input := filepath.Join(home, inputFiles)
 	if isDir(input) {
 		return input, nil
 	}

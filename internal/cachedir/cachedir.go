@@ -85,9 +85,12 @@ func (d *Dir) hold(dir string) error {
 	return d.held[dir].RLock()
 }
 
+// InputPath is where Input would put a key's folder.
+func (d *Dir) InputPath(key string) string { return filepath.Join(d.root, "inputs", key) }
+
 // Input returns the folder for a key, which stays until Close. The folder is empty if it is new.
 func (d *Dir) Input(key string) (string, error) {
-	dir := filepath.Join(d.root, "inputs", key)
+	dir := d.InputPath(key)
 	if d.held[dir] != nil {
 		return dir, nil
 	}

@@ -80,16 +80,16 @@ func timeLeft(left time.Duration) string {
 	if left <= 0 {
 		return ""
 	}
-	return "about " + Roughly(left) + " left"
+	return "about " + Roughly(left.Seconds()) + " left"
 }
 
-// Roughly prints a duration no more exactly than an estimate deserves.
-func Roughly(d time.Duration) string {
+// Roughly prints a time no more exactly than an estimate deserves.
+func Roughly(seconds float64) string {
 	switch {
-	case d < 90*time.Second:
-		return fmt.Sprintf("%.0f s", max(1, d.Seconds()))
-	case d < 90*time.Minute:
-		return fmt.Sprintf("%.0f min", d.Minutes())
+	case seconds < 90:
+		return fmt.Sprintf("%.0f s", max(1, seconds))
+	case seconds < 90*60:
+		return fmt.Sprintf("%.0f min", seconds/60)
 	}
-	return fmt.Sprintf("%.1f h", d.Hours())
+	return fmt.Sprintf("%.1f h", seconds/3600)
 }

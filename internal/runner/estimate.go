@@ -1,99 +1,88 @@
 package runner
 
 import (
-	"context"
-	"maps"
+	"fmt"
+	"strconv"
 	"time"
 
-	"github.com/sparkrepro/repro/internal/experiment"
+	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/cachedir"
 	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/progress"
 	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/units"
 	"github.com/sparkrepro/repro/workloads"
 	"github.com/sparkrepro/repro/workloads/catalog"
 )
 
-// pace predicts the time left from each task's last sample, and from their mean for tasks that have none.
-type pace struct {
-	owed map[string]int
-	last map[string]time.Duration
+// Estimate is what a plan's workloads should need, worked out from their sizes. Commands are not in it.
+type Estimate struct {
+	Seconds     float64 `json:"sec,omitempty"`
+	MemoryBytes float64 `json:"memory_bytes,omitempty"`
+	DiskBytes   float64 `json:"disk_bytes,omitempty"`
+
+	hungriest string
 }
 
-func newPace(pending []slot) *pace {
-	p := &pace{owed: map[string]int{}, last: map[string]time.Duration{}}
-	for _, next := range pending {
-		p.owed[next.task.Name]++
-	}
-	return p
-}
+// quickSample is the time that each workload's quick size is chosen to take.
+const quickSample = 500 * time.Millisecond
 
-func (p *pace) finish(task string, took time.Duration) {
-	p.owed[task]--
-	p.last[task] = took
-}
+func noInputs(backend.Task) bool { return false }
 
-func (p *pace) abandon(task string) {
-	delete(p.owed, task)
-	delete(p.last, task)
-}
-
-func (p *pace) left() time.Duration {
-	var known, sum time.Duration
-	unknown := 0
-	for task, owed := range p.owed {
-		if took, seen := p.last[task]; seen {
-			known, sum = known+took*time.Duration(owed), sum+took
-		} else {
-			unknown += owed
-		}
-	}
-	return known + sum/time.Duration(max(1, len(p.last)))*time.Duration(unknown)
-}
-
-// announceEstimate tells the user how long a run at the paper's size will take before they wait for it.
-// It measures one cell of each job at the quick size, and scales that up. Nothing of it is stored.
-func (s *session) announceEstimate(ctx context.Context, pending []slot) {
-	if s.writer.Manifest.Profile != string(experiment.Paper) {
-		return
-	}
-	var total time.Duration
-	perSample := map[string]time.Duration{}
-	for _, next := range pending {
-		if next.task.Command != nil {
+func estimate(tasks []backend.Task, samplesEach float64, hasInput func(backend.Task) bool) Estimate {
+	var e Estimate
+	var scratch float64
+	inputs := map[string]bool{}
+	for _, task := range tasks {
+		if task.Command != nil {
 			continue
 		}
-		job := record.BenchmarkName("job", param.Keep(next.task.Params, workloads.Algorithm))
-		if _, tried := perSample[job]; !tried {
-			preparing, sampling := s.pilot(ctx, next)
-			total, perSample[job] = total+preparing, sampling
+		workload := catalog.Find(task.Params[param.Workload])
+		e.Seconds += samplesEach * quickSample.Seconds() * timesQuick(workload, task.Params)
+		if workload.Footprint == nil {
+			continue
 		}
-		total += perSample[job]
+		footprint := workload.Footprint(workloads.Args(task.Params))
+		if scratch = max(scratch, footprint.Scratch); footprint.Memory > e.MemoryBytes {
+			e.MemoryBytes, e.hungriest = footprint.Memory, task.Name
+		}
+		if input := fmt.Sprint(param.Keep(task.Params, workloads.Input)); !inputs[input] && !hasInput(task) {
+			e.DiskBytes, inputs[input] = e.DiskBytes+footprint.Input, true
+		}
 	}
-	if total > 0 && ctx.Err() == nil {
-		progress.Say(s.log, "estimate: %s, scaled up from trials at the quick size", progress.Roughly(total))
-	}
+	e.DiskBytes += scratch
+	return e
 }
 
-func (s *session) pilot(ctx context.Context, next slot) (preparing, sampling time.Duration) {
-	small := *next.task
-	small.Params = maps.Clone(small.Params)
-	workload := catalog.Find(small.Params[param.Workload])
-	scale := 1.0
+// timesQuick is a cell's size as a multiple of its workload's at the quick profile.
+func timesQuick(workload *workloads.Workload, params record.Params) float64 {
 	for _, spec := range param.Of(workload) {
-		if !spec.Scaled {
-			continue
+		if spec.Scaled {
+			quick, _ := strconv.ParseFloat(spec.Shrink(spec.Default, workload.Shrink.Quick), 64)
+			return float64(workloads.Args(params).Int(spec.Name)) / max(1, quick)
 		}
-		full := workloads.Args(small.Params).Int(spec.Name)
-		small.Params[spec.Name] = spec.Shrink(small.Params[spec.Name], workload.Shrink.Quick)
-		scale = max(scale, float64(full)/float64(max(1, workloads.Args(small.Params).Int(spec.Name))))
 	}
-	start := time.Now()
-	if s.engine.Prepare(ctx, small) != nil {
-		return 0, 0
+	return 1
+}
+
+func (e Estimate) String() string {
+	if e.Seconds == 0 {
+		return "no estimate, since no workload runs"
 	}
-	prepared := time.Now()
-	if _, err := s.engine.Measure(ctx, small, next.round); err != nil {
-		return 0, 0
+	return fmt.Sprintf("estimate, from the sizes alone: roughly %s, %s of memory and %s of disk",
+		progress.Roughly(e.Seconds), units.Bytes(e.MemoryBytes), units.Bytes(e.DiskBytes))
+}
+
+// checkFits refuses a plan that the machine, or its container, cannot hold.
+func (e Estimate) checkFits(host record.Host) error {
+	const smaller = "choose a smaller --profile, or a smaller size with --set"
+	if usable, known := host.UsableMemory(); known && e.MemoryBytes > float64(usable) {
+		return fmt.Errorf("%s needs about %s of memory, and %s is available here; %s",
+			e.hungriest, units.Bytes(e.MemoryBytes), units.Bytes(float64(usable)), smaller)
 	}
-	return time.Duration(scale * float64(prepared.Sub(start))), time.Duration(scale * float64(time.Since(prepared)))
+	if free := host.Scratch.Free; free != nil && e.DiskBytes > float64(*free) {
+		return fmt.Errorf("inputs and spill files need about %s of disk, and the cache folder has %s free; run `repro clean`, set %s to another disk, %s",
+			units.Bytes(e.DiskBytes), units.Bytes(float64(*free)), cachedir.EnvVar, smaller)
+	}
+	return nil
 }

@@ -14,6 +14,7 @@ type Plan struct {
 	Count       int                 `json:"count"`
 	Cells       int                 `json:"cells"`
 	Samples     int                 `json:"samples"`
+	Estimate    Estimate            `json:"estimate"`
 	Experiments []PlannedExperiment `json:"experiments"`
 }
 
@@ -25,8 +26,11 @@ type PlannedExperiment struct {
 
 // NewPlan works the plan out without touching the disk.
 func NewPlan(options Options) Plan {
-	cells := len(backend.Tasks(options.Experiments))
-	plan := Plan{Profile: string(options.Profile), Count: options.Count, Cells: cells, Samples: cells * options.Count}
+	tasks := backend.Tasks(options.Experiments)
+	plan := Plan{
+		Profile: string(options.Profile), Count: options.Count, Cells: len(tasks), Samples: len(tasks) * options.Count,
+		Estimate: estimate(tasks, float64(options.Count), noInputs),
+	}
 	for _, experiment := range options.Experiments {
 		plan.Experiments = append(plan.Experiments, PlannedExperiment{experiment.Name, append([]record.Cell{}, experiment.Cells...)})
 	}

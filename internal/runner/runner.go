@@ -53,6 +53,9 @@ func Run(ctx context.Context, options Options) (*record.Run, error) {
 		return nil, err
 	}
 	manifest := newManifest(options, engine.Digest, dir)
+	if err := estimate(backend.Tasks(options.Experiments), 1, engine.HasInput).checkFits(manifest.Host); err != nil {
+		return nil, err
+	}
 	writer, err := openFolder(options, manifest)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/experiment"
 	"github.com/sparkrepro/repro/internal/progress"
 	"github.com/sparkrepro/repro/internal/record"
 )
@@ -62,7 +63,9 @@ func (s *session) measureAll(ctx context.Context) error {
 		return nil
 	}
 	progress.Say(s.log, "measuring %d samples of %d cells at the %s profile, into %s", len(pending), len(tasks), manifest.Profile, s.writer.Dir)
-	s.announceEstimate(ctx, pending)
+	if manifest.Profile == string(experiment.Paper) {
+		progress.Say(s.log, "%s", estimate(tasks, float64(len(pending))/float64(len(tasks)), noInputs))
+	}
 	if err := s.prepare(ctx, pending); err != nil {
 		return err
 	}
