@@ -26,11 +26,11 @@ vet:
 lint: bin/golangci-lint
 	bin/golangci-lint run
 
-bin/golangci-lint: ci/lint/go.mod ci/lint/go.sum
-	go build -C ci/lint -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+bin/golangci-lint: ci/linter/go.mod ci/linter/go.sum
+	go build -C ci/linter -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 
 dist:
-	ci/dist.sh '$(VERSION)' '$(LDFLAGS)'
+	ci/dist '$(VERSION)' '$(LDFLAGS)'
 
 schema: build
 	bin/repro schema > experiments/schema.json

@@ -1,4 +1,4 @@
-module github.com/sparkrepro/repro/ci/lint
+module github.com/sparkrepro/repro/ci/linter
 
 go 1.26.0
 
