@@ -33,23 +33,39 @@ type Metric struct {
 const BenchmarkParam = "benchmark"
 
 // Cells summarises an experiment's cells, in its order, from samples grouped by cell name.
-// After them comes a cell for each benchmark line that a command printed.
+// If a command prints one benchmark, that gives its cell's metrics. If it prints several,
+// each gets a cell of its own after the planned ones.
 func Cells(experiment record.Experiment, samples map[string][]record.Sample) []Cell {
 	var cells, printed []Cell
+	several := slices.ContainsFunc(experiment.Cells, func(cell record.Cell) bool { return len(labels(samples[cell.Name])) > 1 })
 	for _, planned := range experiment.Cells {
 		own := samples[planned.Name]
-		if len(experiment.Command) == 0 {
-			cells = append(cells, summarize(planned, planned.Params["call"], own))
-			continue
-		}
-		cells = append(cells, summarize(planned, "", own))
+		cell := summarize(planned, planned.Params["call"], own)
 		for _, label := range labels(own) {
+			if len(experiment.Command) == 0 || cell.Status != record.OK {
+				break
+			}
 			line := record.Cell{Name: planned.Name, Params: record.Params{BenchmarkParam: label}}
 			maps.Copy(line.Params, planned.Params)
-			printed = append(printed, summarize(line, label, own))
+			if several {
+				printed = append(printed, summarize(line, label, own))
+			} else {
+				cell.adopt(gather(label, own))
+			}
 		}
+		cells = append(cells, cell)
 	}
 	return append(cells, printed...)
+}
+
+// adopt takes a printed benchmark's metrics. One of the process's own that has the same unit is kept as process-UNIT.
+func (c *Cell) adopt(printed map[string]Metric) {
+	for unit, metric := range printed {
+		if own, clash := c.Metrics[unit]; clash {
+			c.Metrics["process-"+unit] = own
+		}
+		c.Metrics[unit] = metric
+	}
 }
 
 func labels(samples []record.Sample) []string {
