@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/sparkrepro/repro/engine/internal/ahead"
 	"github.com/sparkrepro/repro/engine/internal/store"
 )
 
@@ -28,6 +29,9 @@ type node struct {
 	exchange   *exchange                   // set if the parent's records come through a shuffle
 	err        error                       // a mistake in it or in an ancestor
 	table      atomic.Pointer[store.Table] // set while it is persisted
+
+	// beginRead is set if computing a partition starts with a read of a file or a shuffle.
+	beginRead func(reads *ahead.Reads, partition int)
 
 	onUnpersist []func() // guarded by context.mu
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/sparkrepro/repro/engine/internal/ahead"
 	"github.com/sparkrepro/repro/engine/internal/cache"
 	"github.com/sparkrepro/repro/engine/internal/shuffle"
 	"github.com/sparkrepro/repro/engine/internal/store"
@@ -16,6 +17,7 @@ import (
 type exchange struct {
 	passes  int // stages over the parent that write runs
 	write   func(j *job) (*shuffle.Exchange, error)
+	flat    bool          // the records are plain bytes, so a partition is its segments joined
 	writing chan struct{} // a lock that a cancelled job can stop waiting for
 	output  atomic.Pointer[shuffle.Exchange]
 }
@@ -47,21 +49,37 @@ func (x *exchange) ensure(j *job) error {
 	return err
 }
 
-// fetch returns the bytes sent to one partition of n, and each sender's share.
-func (n *node) fetch(partition int) (data []byte, sizes []int64, err error) {
+func (x *exchange) reader(output *shuffle.Exchange, partition int) func() ([][]byte, error) {
+	return func() ([][]byte, error) {
+		if !x.flat {
+			return output.Read(partition)
+		}
+		joined, err := output.ReadJoined(partition)
+		return [][]byte{joined}, err
+	}
+}
+
+func (x *exchange) beginRead(reads *ahead.Reads, partition int) {
+	if output := x.output.Load(); output != nil {
+		ahead.Begin(reads, output, output.Size(partition), x.reader(output, partition))
+	}
+}
+
+// fetch returns the segments sent to one partition of n.
+func (n *node) fetch(reads *ahead.Reads, partition int) ([][]byte, error) {
 	c, output := n.context, n.exchange.output.Load()
 	if output == nil {
-		return nil, nil, &lostShuffle{n, errors.New("another task found it damaged")}
+		return nil, &lostShuffle{n, errors.New("another task found it damaged")}
 	}
-	data, sizes, err = output.Read(partition)
+	segments, err := ahead.Take(reads, output, n.exchange.reader(output, partition))
 	if err == nil {
-		c.shuffleRead.Add(int64(len(data)))
-		return data, sizes, nil
+		c.shuffleRead.Add(output.Size(partition))
+		return segments, nil
 	}
 	if n.exchange.output.CompareAndSwap(output, nil) {
 		output.Remove()
 		c.lostShuffles.Add(1)
 		c.store.Report(store.Event{ID: cache.ID{Dataset: n.id, Partition: partition}, Err: err})
 	}
-	return nil, nil, &lostShuffle{n, err}
+	return nil, &lostShuffle{n, err}
 }

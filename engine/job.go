@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/sparkrepro/repro/engine/internal/cache"
 	"github.com/sparkrepro/repro/engine/internal/store"
@@ -76,27 +75,30 @@ func (n *node) tryJob(ctx context.Context, partitions []int, work taskFunc) erro
 			return err
 		}
 	}
-	return j.runStage(n, partitions, work)
+	return j.runStage(n, n, partitions, work)
 }
 
 // runStage starts tasks in partition order, and returns the first failure.
-func (j *job) runStage(n *node, partitions []int, work taskFunc) error {
+// Each task opens its partition of input, and n gets the blame for a panic.
+func (j *job) runStage(n, input *node, partitions []int, work taskFunc) error {
 	if j.stages++; j.stages > 1 {
 		n.context.store.WithCache((*cache.Cache).NextStage)
 	}
 	ctx, cancel := context.WithCancelCause(j.ctx)
 	defer cancel(nil)
-	var started atomic.Int64
+	waiting := newQueue(input, partitions)
+	defer waiting.close()
 	var workers sync.WaitGroup
 	for range min(n.context.tasks, len(partitions)) {
 		workers.Go(func() {
 			t := &store.Task{Context: ctx}
 			for ctx.Err() == nil {
-				i := int(started.Add(1)) - 1
-				if i >= len(partitions) {
+				partition, reads, ok := waiting.pop()
+				if !ok {
 					return
 				}
-				n.runTask(t, partitions[i], work, cancel)
+				t.Ahead = reads
+				n.runTask(t, partition, work, cancel)
 			}
 		})
 	}
@@ -111,6 +113,7 @@ func (n *node) runTask(t *store.Task, partition int, work taskFunc, fail func(er
 		if err != nil {
 			fail(err)
 		}
+		t.Ahead.Discard()
 	}()
 	defer n.guard(partition, &err)
 	err = work(t, partition)

@@ -41,13 +41,16 @@ func (s shuffler[T, U]) dataset() *Dataset[U] {
 	n.needPartitions(s.partitions)
 	codec, err := codecOr(s.codec)
 	n.fail(err)
+	own, isOwn := codec.(*layout.Codec[U])
+	x.flat = isOwn && own.Flat()
+	n.beginRead = x.beginRead
 	x.write = func(j *job) (*shuffle.Exchange, error) { return s.write(j, n, codec) }
-	return &Dataset[U]{node: n, codec: s.codec, compute: func(_ *store.Task, p int) ([]U, error) {
-		data, sizes, err := n.fetch(p)
+	return &Dataset[U]{node: n, codec: s.codec, compute: func(t *store.Task, p int) ([]U, error) {
+		segments, err := n.fetch(&t.Ahead, p)
 		if err != nil {
 			return nil, err
 		}
-		return decodeSegments(codec, data, sizes)
+		return decodeSegments(codec, segments)
 	}}
 }
 
@@ -70,8 +73,8 @@ func (s shuffler[T, U]) write(j *job, n *node, codec Codec[U]) (*shuffle.Exchang
 		}
 	}
 	file := n.context.dir.NewFile(fmt.Sprintf("shuffle-%d", n.id))
-	output := shuffle.New(file, s.partitions)
-	err := j.runStage(n, s.parent.node.all(), s.parent.taskFor(func(p int, records []T) error {
+	output := shuffle.New(file, s.parent.Partitions(), s.partitions)
+	err := j.runStage(n, s.parent.node, s.parent.node.all(), s.parent.taskFor(func(p int, records []T) error {
 		buckets, err := s.split(p, records)
 		if err != nil {
 			return err
@@ -110,19 +113,17 @@ func (s shuffler[T, U]) send(output *shuffle.Exchange, codec Codec[U], p int, bu
 	return err
 }
 
-func decodeSegments[T any](codec Codec[T], data []byte, sizes []int64) ([]T, error) {
-	if own, ok := codec.(*layout.Codec[T]); ok && own.Flat() {
-		return own.Decode(data)
-	}
-	segments := make([][]T, len(sizes))
-	for i, size := range sizes {
-		var err error
-		if segments[i], err = codec.Decode(data[:size:size]); err != nil {
+func decodeSegments[T any](codec Codec[T], segments [][]byte) (_ []T, err error) {
+	decoded := make([][]T, len(segments))
+	for i, segment := range segments {
+		if decoded[i], err = codec.Decode(segment); err != nil {
 			return nil, err
 		}
-		data = data[size:]
 	}
-	return slices.Concat(segments...), nil
+	if len(decoded) == 1 {
+		return decoded[0], nil
+	}
+	return slices.Concat(decoded...), nil
 }
 
 // scatter copies records into n buckets, each in the order given. bucketOf

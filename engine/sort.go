@@ -38,7 +38,7 @@ func sampleBounds[K cmp.Ordered, V any](j *job, d *Dataset[Pair[K, V]], ranges i
 	// A sample's value is the number of records that it stands for.
 	samples := make([][]Pair[K, float64], d.Partitions())
 	each := samplesPerRange*ranges/d.Partitions() + 1
-	err := j.runStage(d.node, d.node.all(), d.taskFor(func(p int, pairs []Pair[K, V]) error {
+	err := j.runStage(d.node, d.node, d.node.all(), d.taskFor(func(p int, pairs []Pair[K, V]) error {
 		random := rand.New(rand.NewPCG(uint64(p), 0))
 		n := min(each, len(pairs))
 		for i := range n {

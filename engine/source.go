@@ -3,11 +3,13 @@ package engine
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
 	"unsafe"
 
+	"github.com/sparkrepro/repro/engine/internal/ahead"
 	"github.com/sparkrepro/repro/engine/internal/layout"
 	"github.com/sparkrepro/repro/engine/internal/store"
 )
@@ -41,8 +43,18 @@ func FromPartitions[T any](c *Context, partitions [][]T) *Dataset[T] {
 // whole each time that the partition is computed. parse may keep data.
 func ParseFiles[T any](c *Context, paths []string, parse func(partition int, data []byte) ([]T, error)) *Dataset[T] {
 	paths = slices.Clone(paths)
-	return source(c, "files", len(paths), func(p int) ([]T, error) {
-		data, err := c.dir.ReadFile(paths[p])
+	n := c.newNode("files", len(paths), nil)
+	n.needPartitions(len(paths))
+	reader := func(p int) func() ([]byte, error) {
+		return func() ([]byte, error) { return c.dir.ReadFile(paths[p]) }
+	}
+	n.beginRead = func(reads *ahead.Reads, p int) {
+		if info, err := os.Stat(paths[p]); err == nil { // The task reports an error.
+			ahead.Begin(reads, n, info.Size(), reader(p))
+		}
+	}
+	return &Dataset[T]{node: n, compute: func(t *store.Task, p int) ([]T, error) {
+		data, err := ahead.Take(&t.Ahead, n, reader(p))
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +64,7 @@ func ParseFiles[T any](c *Context, paths []string, parse func(partition int, dat
 			return nil, fmt.Errorf("%s: %w", paths[p], err)
 		}
 		return records, nil
-	})
+	}}
 }
 
 // BinaryFiles is [ParseFiles] for files that hold records just as they lie in

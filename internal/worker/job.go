@@ -21,6 +21,7 @@ type finished struct {
 	usage  probe.Usage
 	stats  engine.Stats
 	events []record.Event
+	pprof  *Pprof
 }
 
 var eventKinds = map[engine.EventKind]record.EventKind{
@@ -46,12 +47,18 @@ func runJob(ctx context.Context, workload *workloads.Workload, request Request) 
 	if err != nil {
 		return done, err
 	}
+	stopPprof, err := startPprof(request.Pprof)
+	if err != nil {
+		return done, errors.Join(err, session.Close())
+	}
 	before := probe.Self()
 	start = time.Now()
 	done.Result, err = workload.Run(ctx, workloads.Job{Engine: session, Input: request.Input, Args: workloads.Args(request.Params)})
 	done.wall = time.Since(start)
 	done.usage, done.stats = probe.Self().Since(before), session.Stats()
-	return done, errors.Join(err, session.Close(), lost)
+	var unprofiled error
+	done.pprof, unprofiled = stopPprof()
+	return done, errors.Join(err, unprofiled, session.Close(), lost)
 }
 
 func engineOptions(workload *workloads.Workload, request Request) engine.Options {

@@ -33,7 +33,7 @@ func measure(ctx context.Context, workload *workloads.Workload, request Request)
 			sample.Exact = append(sample.Exact, record.Counts...)
 		}
 	}
-	return Reply{Sample: sample}, nil
+	return Reply{Sample: sample, Pprof: done.pprof}, nil
 }
 
 // heapLimit makes the collector free dropped blocks early. Left alone, the heap grows to twice the cache.

@@ -42,6 +42,8 @@ type Request struct {
 	Timeline bool `json:"timeline,omitempty"`
 	// Answer is what Check checks.
 	Answer *Answer `json:"answer,omitempty"`
+	// Pprof asks for Reply.Pprof, and spoils the sample's times.
+	Pprof bool `json:"pprof,omitempty"`
 }
 
 // Sizing is what a job caches when nothing limits it.
@@ -57,4 +59,5 @@ type Reply struct {
 	Unsupported bool          `json:"unsupported,omitempty"`
 	Sample      record.Sample `json:"sample"`
 	Sizing      Sizing        `json:"sizing,omitzero"`
+	Pprof       *Pprof        `json:"pprof,omitempty"`
 }

@@ -31,7 +31,7 @@ type Dir struct {
 	files   atomic.Int64
 
 	mu      sync.Mutex
-	buffers [][]byte // idle write buffers
+	buffers [][]byte // idle
 }
 
 // NewDir makes a scratch folder inside parent, and removes any that a killed

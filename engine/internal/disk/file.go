@@ -30,6 +30,9 @@ type Extent struct {
 	checksum     uint32 // CRC-32C, padding included
 }
 
+// Size returns the number of bytes that e holds.
+func (e Extent) Size() int64 { return e.size }
+
 // NewFile names a new file, which the first Append creates.
 func (d *Dir) NewFile(label string) *File {
 	return &File{dir: d, path: filepath.Join(d.path, fmt.Sprintf("%s.%d", label, d.files.Add(1)))}
@@ -51,8 +54,7 @@ func (f *File) append(sizes []int64, fill func(i int, w io.Writer) error) ([]Ext
 	for _, size := range sizes {
 		total += roundUp(size, align)
 	}
-	// Whole pages, or the file system would have to patch one that is on disk.
-	page := max(align, pageSize)
+	page := f.dir.page()
 	total = roundUp(total, page)
 
 	out, err := f.create()
@@ -101,7 +103,21 @@ func (f *File) create() (*os.File, error) {
 
 // Read returns the bytes of e in new memory, aligned for every Go type, or an
 // error if they are not the bytes that were written.
-func (f *File) Read(e Extent) ([]byte, error) {
+func (f *File) Read(e Extent) ([]byte, error) { return f.readInto(nil, e) }
+
+// Lend is Read for bytes that are needed only until use returns, which saves allocating.
+func (f *File) Lend(e Extent, use func(data []byte)) error {
+	buffer := f.dir.takeBuffer(f.dir.page())
+	defer f.dir.returnBuffer(buffer)
+	data, err := f.readInto(buffer, e)
+	if err == nil {
+		use(data)
+	}
+	return err
+}
+
+// readInto uses new memory if buffer is too small.
+func (f *File) readInto(buffer []byte, e Extent) ([]byte, error) {
 	if e.size == 0 {
 		return nil, nil
 	}
@@ -110,7 +126,11 @@ func (f *File) Read(e Extent) ([]byte, error) {
 		return nil, err
 	}
 	defer in.Close()
-	data := alignedBuffer(roundUp(e.size, f.dir.align), f.dir.align)
+	padded := roundUp(e.size, f.dir.align)
+	if int64(cap(buffer)) < padded {
+		buffer = alignedBuffer(padded, f.dir.align)
+	}
+	data := buffer[:padded]
 	if err := readAtLeast(in, data, e.offset, int64(len(data))); err != nil {
 		return nil, err
 	}

@@ -81,6 +81,9 @@ func (w *writer) writeOut(p []byte) error {
 	return err
 }
 
+// page is the unit of writes. With a smaller one, the file system would have to patch a page on disk.
+func (d *Dir) page() int64 { return max(d.align, pageSize) }
+
 // takeBuffer uses a plain free list: a sync.Pool is emptied by the frequent
 // collections of a process that is near its memory limit.
 func (d *Dir) takeBuffer(page int64) []byte {

@@ -22,6 +22,7 @@ const runSize = 32 << 20
 // Exchange is the data of one shuffle. Add and Read are safe for concurrent use.
 type Exchange struct {
 	file     *disk.File
+	mappers  int
 	reducers int
 	runSize  int64
 
@@ -47,8 +48,8 @@ type run struct {
 }
 
 // New returns an empty exchange that writes to file.
-func New(file *disk.File, reducers int) *Exchange {
-	return &Exchange{file: file, reducers: reducers, runSize: runSize}
+func New(file *disk.File, mappers, reducers int) *Exchange {
+	return &Exchange{file: file, mappers: mappers, reducers: reducers, runSize: runSize}
 }
 
 // Add takes one map task's output. fill writes the segment for one reducer,
@@ -63,7 +64,7 @@ func (x *Exchange) Add(mapper int, sizes []int64, fill func(reducer int, w io.Wr
 		// Large enough to be a run, which saves a copy.
 		return x.writeRun([]output{out}, func(_ output, r int, w io.Writer) error { return fill(r, w) })
 	}
-	buffer := bytes.NewBuffer(make([]byte, 0, total))
+	buffer := bytes.NewBuffer(disk.Buffer(total)[:0])
 	for r, size := range sizes {
 		if size == 0 {
 			continue
@@ -134,39 +135,57 @@ func (x *Exchange) writeRun(outputs []output, fill func(o output, reducer int, w
 	return nil
 }
 
-// Read returns one reducer's segments, joined in the order of their map tasks
-// whatever order those ran in, and the size of each that is not empty.
-func (x *Exchange) Read(reducer int) (data []byte, sizes []int64, err error) {
-	type segment struct {
-		mapper int
-		data   []byte
-	}
-	var segments []segment
+// Size returns the number of bytes sent to one reducer.
+func (x *Exchange) Size(reducer int) (total int64) {
 	for _, run := range x.runs {
-		if data, err = x.file.Read(run.extents[reducer]); err != nil {
-			return nil, nil, err
+		total += run.extents[reducer].Size()
+	}
+	return total
+}
+
+// Read returns one reducer's segments in the order of their map tasks,
+// whatever order those ran in. It leaves out empty ones.
+func (x *Exchange) Read(reducer int) ([][]byte, error) {
+	segments := make([][]byte, x.mappers)
+	for _, run := range x.runs {
+		data, err := x.file.Read(run.extents[reducer])
+		if err != nil {
+			return nil, err
 		}
-		rest := data
 		for _, o := range run.outputs {
-			if size := o.size(reducer); size > 0 {
-				segments, rest = append(segments, segment{o.mapper, rest[:size]}), rest[size:]
+			size := o.size(reducer)
+			segments[o.mapper], data = data[:size:size], data[size:]
+		}
+	}
+	return slices.DeleteFunc(segments, func(s []byte) bool { return len(s) == 0 }), nil
+}
+
+// ReadJoined returns what Read does, as one array that is aligned for every Go type.
+func (x *Exchange) ReadJoined(reducer int) ([]byte, error) {
+	if len(x.runs) == 1 {
+		return x.file.Read(x.runs[0].extents[reducer])
+	}
+	starts := make([]int64, x.mappers+1)
+	for _, run := range x.runs {
+		for _, o := range run.outputs {
+			starts[o.mapper+1] = o.size(reducer)
+		}
+	}
+	for m := range x.mappers {
+		starts[m+1] += starts[m]
+	}
+	joined := disk.Buffer(starts[x.mappers])
+	for _, run := range x.runs {
+		err := x.file.Lend(run.extents[reducer], func(data []byte) {
+			for _, o := range run.outputs {
+				data = data[copy(joined[starts[o.mapper]:starts[o.mapper+1]], data):]
 			}
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
-	slices.SortFunc(segments, func(a, b segment) int { return cmp.Compare(a.mapper, b.mapper) })
-	sizes = make([]int64, len(segments))
-	var total int64
-	for i, s := range segments {
-		sizes[i] = int64(len(s.data))
-		total += sizes[i]
-	}
-	if len(x.runs) > 1 {
-		data = disk.Buffer(total)[:0]
-		for _, s := range segments {
-			data = append(data, s.data...)
-		}
-	}
-	return data, sizes, nil
+	return joined, nil
 }
 
 // Remove deletes the exchange's file.

@@ -22,7 +22,7 @@ func TestSegmentsArriveInMapOrderHoweverTheyAreGathered(t *testing.T) {
 		reducers := rapid.IntRange(1, 4).Draw(t, "reducers")
 		sizes := rapid.SliceOfN(rapid.SliceOfN(rapid.Int64Range(0, 300), reducers, reducers), 1, 12).Draw(t, "sizes")
 		segment := func(m, r int) []byte { return bytes.Repeat([]byte{byte(m*4 + r)}, int(sizes[m][r])) }
-		x := New(dir.NewFile("test"), reducers)
+		x := New(dir.NewFile("test"), len(sizes), reducers)
 		defer x.Remove()
 		x.runSize = rapid.SampledFrom([]int64{400, 1, 1500, runSize}).Draw(t, "run size")
 
@@ -43,16 +43,18 @@ func TestSegmentsArriveInMapOrderHoweverTheyAreGathered(t *testing.T) {
 		}
 
 		for r := range reducers {
-			var want []byte
-			var wantSizes []int64
+			var want [][]byte
 			for m := range sizes {
 				if sizes[m][r] > 0 {
-					want, wantSizes = append(want, segment(m, r)...), append(wantSizes, sizes[m][r])
+					want = append(want, segment(m, r))
 				}
 			}
-			got, gotSizes, err := x.Read(r)
-			if err != nil || !bytes.Equal(got, want) || !slices.Equal(gotSizes, wantSizes) {
-				t.Fatalf("reducer %d got %v in sizes %v, %v; want %v in %v", r, got, gotSizes, err, want, wantSizes)
+			if got, err := x.Read(r); err != nil || !slices.EqualFunc(got, want, bytes.Equal) {
+				t.Fatalf("reducer %d got %v, %v; want %v", r, got, err, want)
+			}
+			got, err := x.ReadJoined(r)
+			if err != nil || !bytes.Equal(got, slices.Concat(want...)) || x.Size(r) != int64(len(got)) {
+				t.Fatalf("reducer %d of size %d got %v, %v; want %v joined", r, x.Size(r), got, err, want)
 			}
 		}
 	})

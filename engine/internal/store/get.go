@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+
+	"github.com/sparkrepro/repro/engine/internal/ahead"
+	"github.com/sparkrepro/repro/engine/internal/disk"
 )
 
 // Get returns one partition of t from memory, from disk or, failing those,
@@ -30,6 +33,27 @@ func (s *Store) Get(task *Task, t *Table, partition int, compute func() (any, er
 		}
 	}
 }
+
+// ReadAhead reports whether either tier holds a partition of t. If a Get would
+// read it from disk, that read begins. The cache hears nothing of it until the Get.
+func (s *Store) ReadAhead(reads *ahead.Reads, t *Table, partition int) (stored bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e := &t.entries[partition]
+	if e.block.OnDisk && e.records == nil && e.loading == nil && !t.dropped {
+		copied := diskCopy{t.file, e.extent}
+		ahead.Begin(reads, copied, e.block.Size, copied.read)
+	}
+	return e.block.Stored() || e.loading != nil
+}
+
+// A diskCopy names bytes that never change.
+type diskCopy struct {
+	file   *disk.File
+	extent disk.Extent
+}
+
+func (c diskCopy) read() ([]byte, error) { return c.file.Read(c.extent) }
 
 // lockIdle takes the lock at a moment when nobody is loading e.
 func (s *Store) lockIdle(ctx context.Context, e *entry) error {
@@ -107,12 +131,12 @@ func (s *Store) readAndUnlock(task *Task, e *entry) (any, error) {
 
 	defer s.startLoading(e)()
 	t.transfers++
-	extent := e.extent
+	copied := diskCopy{t.file, e.extent}
 	// Victims go first, so that their memory is free for this block. The read
 	// goes ahead even if they fail, since the cache has already placed it.
 	spillErr := s.spillAndUnlock()
 	var records any
-	data, lost := t.file.Read(extent)
+	data, lost := ahead.Take(&task.Ahead, copied, copied.read)
 	if lost == nil {
 		records, lost = t.codec.Decode(e.block.Partition, data)
 	}

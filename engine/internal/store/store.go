@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sparkrepro/repro/engine/internal/ahead"
 	"github.com/sparkrepro/repro/engine/internal/cache"
 	"github.com/sparkrepro/repro/engine/internal/disk"
 )
@@ -78,6 +79,7 @@ type entry struct {
 // Task is one reader of blocks, and the pins that it holds.
 type Task struct {
 	Context context.Context
+	Ahead   ahead.Reads
 	pins    []*entry
 }
 
