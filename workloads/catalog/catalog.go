@@ -17,6 +17,7 @@ var all = []*workloads.Workload{
 	bayes.Workload,
 	nweight.Workload,
 	pagerank.Workload,
+	kmeans.Pass,
 
 	// phases
 

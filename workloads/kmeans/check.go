@@ -43,13 +43,16 @@ func check(ctx context.Context, dir string, args workloads.Args, answer workload
 	if passes := int64(len(costs) - 1); answer.Ints[0] != passes {
 		return fmt.Errorf("the answer counts %d passes, want %d", answer.Ints[0], passes)
 	}
-	// The job subtracts squared norms, whose rounding matters only for a cost near zero.
-	costFloor := float64(args.Int("points")*dims) * maxMean * maxMean * 1e-6
 	return cmp.Or(
 		expect.Ints("the size of cluster", answer.Ints[1:], last.sizes),
 		expect.Floats("centre coordinate", answer.Floats[k*dims:], slices.Concat(plain.centres...), 1),
-		expect.Floats("the cost after pass", answer.Floats[2*k*dims:], costs, costFloor),
+		expect.Floats("the cost after pass", answer.Floats[2*k*dims:], costs, costFloor(args)),
 	)
+}
+
+// costFloor allows for the job's subtracting squared norms, whose rounding matters only for a cost near zero.
+func costFloor(args workloads.Args) float64 {
+	return float64(args.Int("points")*args.Int("dimensions")) * maxMean * maxMean * 1e-6
 }
 
 type plainLloyd struct {
