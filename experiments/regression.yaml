@@ -15,5 +15,8 @@ cases:
   - {workload: nweight, memory: 60%, method: memory-and-disk}
   - {workload: nweight, memory: 60%, method: dynamic}
   - {workload: pagerank, memory: 60%, method: memory-and-disk}
+  - {workload: sum, device: none}
+  - {workload: sum, device: cpu}
+  - {workload: sort, device: cpu}
 show:
-  - table: [sec/op, write-drops/op, read-drops/op, recomputes/op, disk-B/op]
+  - table: [sec/op, drops/op, recomputes/op, disk-B/op, collects/op]
