@@ -1,9 +1,9 @@
 package trace
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -26,45 +26,48 @@ func (a *author) pickPartitions(n int) (partitions []int) {
 	return partitions
 }
 
+type load struct {
+	trace  *Trace
+	file   string
+	memory int64
+}
+
 // shaped returns a trace of two datasets, and memory for about half of them.
-func shaped(shape family, blocks int) (*Trace, int64) {
+func shaped(shape family, blocks int) load {
 	a := &author{Rand: rand.New(rand.NewPCG(1, 1)), partitions: blocks / 2, tasks: 4}
 	a.datasetOf(1000)
 	a.datasetOf(1000)
 	shape.write(a)
-	return &a.trace, int64(blocks) * 500
+	return load{&a.trace, written(&a.trace), int64(blocks) * 500}
+}
+
+func (l load) time(from, method string) time.Duration {
+	runtime.GC() // Neither size pays for the other's garbage.
+	start := time.Now()
+	if from == "file" {
+		l.trace = parsed(l.file)
+	}
+	replayed(l.trace, method, l.memory)
+	return time.Since(start)
 }
 
 // BenchmarkReplay times 100,000 blocks, and reports as growth how many times
-// longer they take than 10,000, measured in turns.
+// longer they take than 10,000, measured in turns. From a file, it parses too.
 func BenchmarkReplay(b *testing.B) {
 	for _, shape := range shapes {
-		small, smallMemory := shaped(shape, 10_000)
-		large, largeMemory := shaped(shape, 100_000)
-		for _, method := range rivals {
-			b.Run(fmt.Sprintf("shape=%s/method=%s", shape.name, method), func(b *testing.B) {
-				var smallTime, largeTime time.Duration
-				for b.Loop() {
-					start := time.Now()
-					replayed(small, method, smallMemory)
-					middle := time.Now()
-					replayed(large, method, largeMemory)
-					smallTime, largeTime = smallTime+middle.Sub(start), largeTime+time.Since(middle)
-				}
-				b.ReportMetric(float64(b.N*len(large.rows))/largeTime.Seconds(), "rows/s")
-				b.ReportMetric(float64(largeTime)/float64(smallTime), "growth")
-			})
+		small, large := shaped(shape, 10_000), shaped(shape, 100_000)
+		for _, from := range []string{"memory", "file"} {
+			for _, method := range rivals {
+				b.Run(fmt.Sprintf("shape=%s/from=%s/method=%s", shape.name, from, method), func(b *testing.B) {
+					var smallTime, largeTime time.Duration
+					for b.Loop() {
+						smallTime += small.time(from, method)
+						largeTime += large.time(from, method)
+					}
+					b.ReportMetric(float64(b.N*len(large.trace.rows))/largeTime.Seconds(), "rows/s")
+					b.ReportMetric(float64(largeTime)/float64(smallTime), "growth")
+				})
+			}
 		}
 	}
-}
-
-func BenchmarkRead(b *testing.B) {
-	trace, _ := shaped(shapes[0], 100_000)
-	var file bytes.Buffer
-	must(trace.Write(&file))
-	for b.Loop() {
-		_, err := Read(bytes.NewReader(file.Bytes()), "zip.csv")
-		must(err)
-	}
-	b.ReportMetric(float64(b.N*len(trace.rows))/b.Elapsed().Seconds(), "rows/s")
 }

@@ -18,14 +18,14 @@ func Read(r io.Reader, name string) (*Trace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, s.line, err)
 	}
-	t := new(Trace)
+	t := &Trace{rows: make([]row, 0, min(strings.Count(s.body, "\n")+1, len(s.body)/len("job,,,\n")))}
 	for {
 		fields, err := s.next()
 		if errors.Is(err, io.EOF) {
 			return t, nil
 		}
 		if err == nil {
-			err = t.addRecord(fields, s.csv.Comma)
+			err = t.addRecord(fields, s.separator)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, s.line, err)

@@ -58,23 +58,25 @@ type Result struct {
 
 // Replay runs the trace through an empty cache.
 func (t *Trace) Replay(o Options) (Result, error) {
-	if o.Memory < 0 {
-		return Result{}, fmt.Errorf("memory cannot be %d bytes", o.Memory)
-	}
-	method, err := t.method(cmp.Or(o.Method, "memory-and-disk"))
+	r, err := t.newReplay(o)
 	if err != nil {
 		return Result{}, err
-	}
-	r := newReplay(t, cache.Config{Capacity: o.Memory, Method: method, Dynamic: cache.Thresholds{
-		Window: o.Window, ReadBypassFrom: o.ReadBypassFrom, WriteBypassBelow: o.WriteBypassBelow,
-	}})
-	if len(t.rows) > 0 && t.rows[0].op != opJob {
-		r.cache.StartJob(r.planOf(t.rows))
 	}
 	for i := range t.rows {
 		r.step(i)
 	}
 	return r.result(), nil
+}
+
+func (t *Trace) config(o Options) (cache.Config, error) {
+	isShare := func(x float64) bool { return x >= 0 && x <= 1 }
+	if o.Memory < 0 || o.Window < 0 || !isShare(o.ReadBypassFrom) || !isShare(o.WriteBypassBelow) {
+		return cache.Config{}, fmt.Errorf("cannot replay with %+v; give no negative number, and shares from 0 to 1", o)
+	}
+	method, err := t.method(cmp.Or(o.Method, "memory-and-disk"))
+	return cache.Config{Capacity: o.Memory, Method: method, Dynamic: cache.Thresholds{
+		Window: o.Window, ReadBypassFrom: o.ReadBypassFrom, WriteBypassBelow: o.WriteBypassBelow,
+	}}, err
 }
 
 func (t *Trace) method(name string) (cache.Method, error) {
@@ -102,7 +104,11 @@ type replay struct {
 	plan    cache.Plan     // reused from job to job
 }
 
-func newReplay(t *Trace, config cache.Config) *replay {
+func (t *Trace) newReplay(o Options) (*replay, error) {
+	config, err := t.config(o)
+	if err != nil {
+		return nil, err
+	}
 	r := &replay{
 		trace:   t,
 		cache:   cache.New(config),
@@ -118,7 +124,10 @@ func newReplay(t *Trace, config cache.Config) *replay {
 			r.traffic[e.Block.Dataset].DiskWriteBytes += e.Block.Size
 		}
 	}
-	return r
+	if len(t.rows) > 0 && t.rows[0].op != opJob {
+		r.cache.StartJob(r.planOf(t.rows))
+	}
+	return r, nil
 }
 
 func (r *replay) step(i int) {

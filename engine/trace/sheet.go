@@ -22,23 +22,26 @@ type record struct{ op, dataset, partition, bytes string }
 
 // A sheet reads the records of a CSV file in any spreadsheet's dialect.
 type sheet struct {
-	csv        *csv.Reader
+	separator  rune
 	columns    []int // of the header's names, in their order
 	width      int   // up to the last column that has a name
 	headerLine int
 	line       int // of the last record or error
+
+	body   string      // what is left to read, in lower case
+	quoted *csv.Reader // reads the body if it has a quote; splitting lines is twice as fast
+	cells  []string
 }
 
-// openSheet reads up to the header, which gives the separator and the columns.
+// openSheet finds the header, which gives the separator and the columns.
 // The sheet that comes with an error holds its line.
 func openSheet(r io.Reader) (*sheet, error) {
 	text := bufio.NewReaderSize(textfile.NewReader(r), 64<<10)
 	s := &sheet{line: 1}
 	for s.headerLine = 1; s.headerLine <= headerWithin; s.headerLine++ {
 		line, err := text.ReadSlice('\n')
-		if separator, ok := s.findColumns(string(line)); ok {
-			s.csv = newCSV(text, separator)
-			return s, nil
+		if s.findColumns(string(line)) {
+			return s, s.load(text)
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull) {
 			break
@@ -50,6 +53,15 @@ func openSheet(r io.Reader) (*sheet, error) {
 	return s, fmt.Errorf("no header; a trace is a CSV file that starts with %s, each named once", strings.Join(header, ","))
 }
 
+func (s *sheet) load(r io.Reader) error {
+	body, err := io.ReadAll(r)
+	s.body, s.line = strings.ToLower(string(body)), s.headerLine
+	if strings.Contains(s.body, `"`) {
+		s.quoted = newCSV(strings.NewReader(s.body), s.separator)
+	}
+	return err
+}
+
 func newCSV(r io.Reader, separator rune) *csv.Reader {
 	reader := csv.NewReader(r)
 	reader.Comma, reader.Comment = separator, '#'
@@ -58,11 +70,11 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
-func (s *sheet) findColumns(line string) (separator rune, ok bool) {
+func (s *sheet) findColumns(line string) bool {
 	for _, separator := range ",;\t|" {
 		names, _ := newCSV(strings.NewReader(line), separator).Read() // A line that is not CSV is not the header.
 		for i := range names {
-			if names[i] = tidy(names[i]); names[i] != "" {
+			if names[i] = strings.ToLower(strings.TrimSpace(names[i])); names[i] != "" {
 				s.width = i + 1
 			}
 		}
@@ -73,28 +85,23 @@ func (s *sheet) findColumns(line string) (separator rune, ok bool) {
 			}
 		}
 		if len(s.columns) == len(header) {
-			return separator, true
+			s.separator = separator
+			return true
 		}
 	}
-	return 0, false
+	return false
 }
 
 // next returns the next record that is neither blank nor the header again.
 func (s *sheet) next() (record, error) {
 	for {
-		cells, err := s.csv.Read()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			s.line = s.headerLine + bad.StartLine
-			return record{}, fmt.Errorf("%w; quote the whole cell, and double each quote inside it", bad.Err)
-		}
+		cells, err := s.nextRow()
 		if err != nil {
 			return record{}, err
 		}
-		line, _ := s.csv.FieldPos(0)
-		s.line = s.headerLine + line
 		for _, extra := range cells[min(s.width, len(cells)):] {
-			if tidy(extra) != "" {
-				return record{}, fmt.Errorf("%q lies past the last column; remove it, or quote the cell that holds a %q", extra, s.csv.Comma)
+			if strings.TrimSpace(extra) != "" {
+				return record{}, fmt.Errorf("%q lies past the last column; remove it, or quote the cell that holds a %q", extra, s.separator)
 			}
 		}
 		r := record{s.cell(cells, 0), s.cell(cells, 1), s.cell(cells, 2), s.cell(cells, 3)}
@@ -104,14 +111,49 @@ func (s *sheet) next() (record, error) {
 	}
 }
 
+func (s *sheet) nextRow() ([]string, error) {
+	if s.quoted != nil {
+		return s.nextQuotedRow()
+	}
+	if s.body == "" {
+		return nil, io.EOF
+	}
+	var line string
+	line, s.body, _ = strings.Cut(s.body, "\n")
+	s.line++
+	if strings.HasPrefix(line, "#") {
+		return nil, nil
+	}
+	s.cells = s.cells[:0]
+	start := 0
+	for i := range len(line) {
+		if line[i] == byte(s.separator) {
+			s.cells, start = append(s.cells, line[start:i]), i+1
+		}
+	}
+	s.cells = append(s.cells, line[start:])
+	return s.cells, nil
+}
+
+func (s *sheet) nextQuotedRow() ([]string, error) {
+	cells, err := s.quoted.Read()
+	if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+		s.line = s.headerLine + bad.StartLine
+		return nil, fmt.Errorf("%w; quote the whole cell, and double each quote inside it", bad.Err)
+	}
+	if err == nil {
+		line, _ := s.quoted.FieldPos(0)
+		s.line = s.headerLine + line
+	}
+	return cells, err
+}
+
 func (s *sheet) cell(cells []string, column int) string {
 	if i := s.columns[column]; i < len(cells) {
-		return tidy(cells[i])
+		return strings.TrimSpace(cells[i])
 	}
 	return ""
 }
-
-func tidy(cell string) string { return strings.ToLower(strings.TrimSpace(cell)) }
 
 var (
 	zeroFraction = regexp.MustCompile(`[.,](0{1,2}|0{4,})$`)

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/sparkrepro/repro/engine/internal/cache"
 	"github.com/sparkrepro/repro/internal/suggest"
@@ -49,14 +50,16 @@ type row struct {
 
 type dataset struct {
 	name        string
-	blocks      map[int]int32 // by partition
+	inOrder     []int32       // its blocks, while their partitions came as 0, 1, 2 and so on
+	others      map[int]int32 // the rest, by partition
 	unpersisted bool
 }
 
 type block struct {
-	id    cache.ID
-	bytes int64 // unsized before its first get, and once lost
-	pins  int
+	id        cache.ID // numbers the dataset's blocks without gaps, as the cache wants
+	partition int
+	bytes     int64 // unsized before its first get, and once lost
+	pins      int
 }
 
 const unsized = -1
@@ -194,8 +197,9 @@ func (t *Trace) dataset(name string) (int, error) {
 	if t.byName == nil {
 		t.byName = map[string]int{}
 	}
+	name = strings.Clone(name) // It may be a slice of a whole file.
 	t.byName[name] = len(t.datasets)
-	t.datasets = append(t.datasets, dataset{name: name, blocks: map[int]int32{}})
+	t.datasets = append(t.datasets, dataset{name: name, others: map[int]int32{}})
 	return len(t.datasets) - 1, nil
 }
 
@@ -207,11 +211,19 @@ func (t *Trace) block(dataset string, partition int) (int32, error) {
 	if err != nil {
 		return 0, err
 	}
-	i, ok := t.datasets[d].blocks[partition]
-	if !ok {
-		i = int32(len(t.blocks))
-		t.datasets[d].blocks[partition] = i
-		t.blocks = append(t.blocks, block{id: cache.ID{Dataset: d, Partition: partition}, bytes: unsized})
+	ds := &t.datasets[d]
+	if partition < len(ds.inOrder) {
+		return ds.inOrder[partition], nil
+	}
+	if i, ok := ds.others[partition]; ok {
+		return i, nil
+	}
+	i, id := int32(len(t.blocks)), cache.ID{Dataset: d, Partition: len(ds.inOrder) + len(ds.others)}
+	t.blocks = append(t.blocks, block{id: id, partition: partition, bytes: unsized})
+	if partition == len(ds.inOrder) {
+		ds.inOrder = append(ds.inOrder, i)
+	} else {
+		ds.others[partition] = i
 	}
 	return i, nil
 }

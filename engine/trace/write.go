@@ -33,8 +33,8 @@ func (t *Trace) fields(r row) (fields [4]string) {
 	case r.op >= opUnpersist:
 		fields[1] = t.datasets[r.index].name
 	case r.op >= opGet:
-		id := t.blocks[r.index].id
-		fields[1], fields[2] = t.datasets[id.Dataset].name, strconv.Itoa(id.Partition)
+		b := t.blocks[r.index]
+		fields[1], fields[2] = t.datasets[b.id.Dataset].name, strconv.Itoa(b.partition)
 	}
 	if r.op == opGet {
 		fields[3] = strconv.FormatInt(r.bytes, 10)

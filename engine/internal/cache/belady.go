@@ -40,7 +40,10 @@ func (p *belady) touch(b *Block) {
 
 func (p *belady) add(b *Block) { p.put(b, p.rungs[p.height(b)]) }
 
-func (p *belady) admit(b *Block, _ Cause, short int64) ([]*Block, bool) {
+func (p *belady) admit(b *Block, cause Cause, short int64) ([]*Block, bool) {
+	if cause == Retry { // The room is worth more to the next block, which is not yet written.
+		return nil, false
+	}
 	return p.takeBelow(p.height(b), short)
 }
 

@@ -32,12 +32,13 @@ type Block struct {
 	unpersisted bool   // it goes with its last pin
 	dropOwed    bool   // its write drop counts when it is read back
 
-	rank int64 // the policy's order among victims, lowest first
-	slot int   // its place in a victimQueue
-
-	foothold // its place on a ladder
-	planned  planned
-	cohort   *cohort // nil until a plan names it
+	// The rest belongs to the policy.
+	links
+	rank    int64 // its order in a victimQueue, from 0; the lowest leaves first
+	slot    int   // its place in a group's heap
+	rung    *rung // its place on a ladder
+	planned planned
+	cohort  *cohort // nil until a plan names it
 }
 
 // Stored reports whether either tier holds the block.

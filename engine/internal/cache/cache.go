@@ -31,14 +31,14 @@ type Cache struct {
 
 	config   Config
 	policy   policy
-	datasets map[int]map[int]*Block // by dataset, then partition
+	datasets map[int][]*Block // by dataset, then partition
 	clock    uint64
 	counts   Counts
 }
 
 // New returns an empty cache.
 func New(config Config) *Cache {
-	c := &Cache{config: config, datasets: map[int]map[int]*Block{}}
+	c := &Cache{config: config, datasets: map[int][]*Block{}}
 	c.policy = config.Method.newPolicy(c)
 	return c
 }
@@ -47,19 +47,20 @@ func New(config Config) *Cache {
 func (c *Cache) Counts() Counts { return c.counts }
 
 // Block returns the record of id, which is new if id has not been mentioned
-// since its dataset was last unpersisted.
+// since its dataset was last unpersisted. Partitions should count from zero
+// without gaps, since all those below id's get a record too.
 func (c *Cache) Block(id ID) *Block {
 	blocks := c.datasets[id.Dataset]
-	b := blocks[id.Partition]
-	if b == nil {
-		if blocks == nil {
-			blocks = map[int]*Block{}
-			c.datasets[id.Dataset] = blocks
+	for id.Partition >= len(blocks) {
+		// Records made together lie together, which spares a scan cache misses.
+		batch := make([]Block, 1+len(blocks)/8)
+		for i := range batch {
+			batch[i].ID = ID{id.Dataset, len(blocks)}
+			blocks = append(blocks, &batch[i])
 		}
-		b = &Block{ID: id}
-		blocks[id.Partition] = b
+		c.datasets[id.Dataset] = blocks
 	}
-	return b
+	return blocks[id.Partition]
 }
 
 // StartJob begins a job, at its first stage.

@@ -8,6 +8,26 @@ import (
 	"pgregory.net/rapid"
 )
 
+func newCache(t rapid.TB, name string, capacity int64) *Cache {
+	t.Helper()
+	method, ok := FindMethod(name)
+	if !ok {
+		t.Fatalf("no method %q", name)
+	}
+	return New(Config{Capacity: capacity, Method: method})
+}
+
+// getBlock reads a block, or writes it at the method's level if it is absent.
+func getBlock(c *Cache, id ID, size int64) *Block {
+	b := c.Block(id)
+	if b.Stored() {
+		c.Read(b)
+	} else {
+		c.Write(b, size, c.config.Method.Level)
+	}
+	return b
+}
+
 // TestRandomCallsKeepTheBooks holds every method to what any policy must do,
 // under overlapping pins, losses and unpersists.
 func TestRandomCallsKeepTheBooks(t *testing.T) {

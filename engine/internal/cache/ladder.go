@@ -12,17 +12,11 @@ type ladder struct {
 	taken []*Block
 }
 
-// A rung is a stack of candidates. It keeps them from one arrangement to the next.
+// A rung is a list of candidates. It keeps them from one arrangement to the next.
 type rung struct {
-	top    *Block
+	list
 	bytes  int64
 	height int
-}
-
-// foothold is a candidate's place on a rung.
-type foothold struct {
-	rung         *rung
-	above, below *Block
 }
 
 // arrange puts the rungs in a new order, lowest first, and keeps the slice.
@@ -40,25 +34,15 @@ func (l *ladder) arrange(rungs []*rung) {
 }
 
 func (l *ladder) put(b *Block, r *rung) {
-	b.foothold = foothold{rung: r, below: r.top}
-	if r.top != nil {
-		r.top.above = b
-	}
-	r.top = b
+	b.rung = r
+	r.push(b)
 	l.weigh(r, b.Size)
 }
 
 func (l *ladder) remove(b *Block) {
-	if b.below != nil {
-		b.below.above = b.above
-	}
-	if b.above != nil {
-		b.above.below = b.below
-	} else {
-		b.rung.top = b.below
-	}
+	b.rung.remove(b)
 	l.weigh(b.rung, -b.Size)
-	b.foothold = foothold{}
+	b.rung = nil
 }
 
 func (l *ladder) weigh(r *rung, bytes int64) {
@@ -81,7 +65,7 @@ func (l *ladder) takeBelow(height int, bytes int64) ([]*Block, bool) {
 	}
 	l.taken = l.taken[:0]
 	for bytes > 0 {
-		b := l.lowestWithBytes().top
+		b := l.lowestWithBytes().last
 		l.remove(b)
 		l.taken = append(l.taken, b)
 		bytes -= b.Size

@@ -3,7 +3,7 @@ package cache
 import "container/heap"
 
 // victimQueue orders candidates by rank, then by last use, and can pass over
-// one dataset in constant time: it is a heap of datasets, each a heap of
+// one dataset in constant time: it is a heap of datasets, each a group of
 // blocks. A block's rank must not change while it is in the queue. The zero
 // value is an empty queue.
 type victimQueue struct {
@@ -11,13 +11,6 @@ type victimQueue struct {
 	byDataset map[int]*group
 	bytes     int64
 	taken     []*Block
-}
-
-// A group is the candidates of one dataset.
-type group struct {
-	blocks blockHeap
-	bytes  int64
-	slot   int // its place in groups, while it has blocks
 }
 
 func (q *victimQueue) add(b *Block) {
@@ -29,12 +22,12 @@ func (q *victimQueue) add(b *Block) {
 		g = &group{}
 		q.byDataset[b.Dataset] = g
 	}
-	heap.Push(&g.blocks, b)
-	g.bytes += b.Size
+	isNew := g.first == nil
+	g.add(b)
 	q.bytes += b.Size
-	if len(g.blocks) == 1 {
+	if isNew {
 		heap.Push(&q.groups, g)
-	} else {
+	} else if g.first == b {
 		heap.Fix(&q.groups, g.slot)
 	}
 }
@@ -42,13 +35,12 @@ func (q *victimQueue) add(b *Block) {
 func (q *victimQueue) remove(b *Block) {
 	g := q.byDataset[b.Dataset]
 	q.bytes -= b.Size
-	if len(g.blocks) == 1 {
+	if g.blocks == 1 {
 		heap.Remove(&q.groups, g.slot)
 		delete(q.byDataset, b.Dataset)
 		return
 	}
-	g.bytes -= b.Size
-	heap.Remove(&g.blocks, b.slot)
+	g.remove(b)
 	heap.Fix(&q.groups, g.slot)
 }
 
@@ -65,7 +57,7 @@ func (q *victimQueue) take(bytes int64, spared int) ([]*Block, bool) {
 	}
 	q.taken = q.taken[:0]
 	for bytes > 0 {
-		b := q.groups.firstExcept(own).blocks[0]
+		b := q.groups.firstExcept(own).first
 		q.remove(b)
 		q.taken = append(q.taken, b)
 		bytes -= b.Size
@@ -81,27 +73,10 @@ func leavesBefore(a, b *Block) bool {
 	return a.lastUse < b.lastUse
 }
 
-type blockHeap []*Block
-
-func (h blockHeap) Len() int           { return len(h) }
-func (h blockHeap) Less(i, j int) bool { return leavesBefore(h[i], h[j]) }
-func (h *blockHeap) Pop() any          { return popLast((*[]*Block)(h)) }
-
-func (h blockHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].slot, h[j].slot = i, j
-}
-
-func (h *blockHeap) Push(x any) {
-	b := x.(*Block)
-	b.slot = len(*h)
-	*h = append(*h, b)
-}
-
 type groupHeap []*group
 
 func (h groupHeap) Len() int           { return len(h) }
-func (h groupHeap) Less(i, j int) bool { return leavesBefore(h[i].blocks[0], h[j].blocks[0]) }
+func (h groupHeap) Less(i, j int) bool { return leavesBefore(h[i].first, h[j].first) }
 func (h *groupHeap) Pop() any          { return popLast((*[]*group)(h)) }
 
 func (h groupHeap) Swap(i, j int) {

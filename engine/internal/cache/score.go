@@ -150,11 +150,11 @@ func (p *score) successor(b *Block) *cohort {
 func (p *score) retire(c *cohort) {
 	p.cold.blocks += c.blocks
 	c.blocks = 0
-	for c.written.top != nil {
-		p.refile(c.written.top)
+	for c.written.last != nil {
+		p.refile(c.written.last)
 	}
-	for c.unwritten.top != nil {
-		p.refile(c.unwritten.top)
+	for c.unwritten.last != nil {
+		p.refile(c.unwritten.last)
 	}
 }
 
