@@ -27,6 +27,7 @@ var Workload = &workloads.Workload{
 	Generate:         generate,
 	Run:              run,
 	Check:            check,
+	Footprint:        footprint,
 }
 
 const (
@@ -43,3 +44,11 @@ func commonWords(args workloads.Args) int { return args.Int("pages") * 99_171 / 
 
 // wordLimit is one more than the largest word. Each class has one word of its own.
 func wordLimit(args workloads.Args) int { return commonWords(args) + args.Int("classes") }
+
+func footprint(args workloads.Args) workloads.Footprint {
+	const distinctWords = 330 // in a page, at the paper's size
+	pages := float64(args.Int("pages"))
+	cached := 2 * 12 * distinctWords * pages
+	weights := 8 * float64(args.Int("classes")) * float64(wordLimit(args))
+	return workloads.Footprint{Input: 4 * meanLength * pages, Scratch: cached, Memory: cached + 2*weights}
+}

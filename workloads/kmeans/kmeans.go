@@ -30,6 +30,7 @@ var Workload = &workloads.Workload{
 	Generate:         generate,
 	Run:              run,
 	Check:            check,
+	Footprint:        footprint,
 	Validate:         validate,
 }
 
@@ -41,4 +42,10 @@ func validate(args workloads.Args) error {
 		return fmt.Errorf("%d points cannot form %d clusters: raise points or lower k", points, k)
 	}
 	return nil
+}
+
+func footprint(args workloads.Args) workloads.Footprint {
+	points, dims := float64(args.Int("points")), float64(args.Int("dimensions"))
+	cached := 8 * points * (dims + 3) // with a norm and two costs
+	return workloads.Footprint{Input: 8 * points * dims, Scratch: cached, Memory: 1.15 * cached}
 }

@@ -77,3 +77,7 @@ func TestValidateWantsAPointForEachCluster(t *testing.T) {
 		t.Error("101 clusters of 100 points were accepted")
 	}
 }
+
+func TestFootprint(t *testing.T) {
+	jobtest.New(t, Workload, "points=1000", "partitions=4").WantFootprint(t)
+}

@@ -29,6 +29,7 @@ var Workload = &workloads.Workload{
 	Generate:         generate,
 	Run:              run,
 	Check:            check,
+	Footprint:        footprint,
 }
 
 const slots = 256
@@ -42,4 +43,25 @@ func fingerprint(vertex, target uint32, weight float64) int64 {
 	x := (uint64(vertex)<<32 | uint64(target)) * odd
 	x = (x ^ x>>32 ^ math.Float64bits(weight)) * odd
 	return int64(x ^ x>>32)
+}
+
+// footprint follows the lists, which each hop lengthens by the mean degree until they are full.
+func footprint(args workloads.Args) workloads.Footprint {
+	const entryBytes, edgeBytes = 12, 16
+	edges, vertices := 2*float64(args.Int("edges")), float64(vertexCount(args))
+	cached, shuffled := entryBytes*edges, edgeBytes*edges
+	for hop, degree := 1, args.Int("degree"); hop <= degree; hop++ {
+		list := entryBytes * min(math.Pow(edges/vertices, float64(hop)), float64(args.Int("max-out-edges")))
+		cached += list * vertices
+		if hop > 1 {
+			shuffled += list * vertices // messages
+		}
+		if hop < degree {
+			shuffled += list * edges // copies
+		}
+		if 1 < hop && hop < degree {
+			cached += list * edges
+		}
+	}
+	return workloads.Footprint{Input: edgeBytes * edges, Scratch: cached + shuffled, Memory: 1.5 * cached}
 }

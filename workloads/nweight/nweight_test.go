@@ -62,3 +62,7 @@ func TestAnyShapePassesTheCheck(t *testing.T) {
 		input.Verified(t)
 	}
 }
+
+func TestFootprint(t *testing.T) {
+	jobtest.New(t, Workload, "edges=2000", "partitions=32").WantFootprint(t)
+}

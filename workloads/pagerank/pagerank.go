@@ -25,9 +25,17 @@ var Workload = &workloads.Workload{
 	Generate:         generate,
 	Run:              run,
 	Check:            check,
+	Footprint:        footprint,
 }
 
 const (
 	damping = 0.85
 	slots   = 1024
 )
+
+func footprint(args workloads.Args) workloads.Footprint {
+	pages := float64(args.Int("pages"))
+	input, cached := 8*meanLinks*pages, 4*meanLinks*pages
+	given := 8 * pages * float64(args.Int("partitions")*args.Int("iterations"))
+	return workloads.Footprint{Input: input, Scratch: input + cached + given, Memory: 3 * cached}
+}

@@ -46,3 +46,7 @@ func TestAnyShapePassesTheCheck(t *testing.T) {
 		input.Verified(t)
 	}
 }
+
+func TestFootprint(t *testing.T) {
+	jobtest.New(t, Workload, "pages=1000", "partitions=8").WantFootprint(t)
+}

@@ -97,6 +97,29 @@ func (in Input) Verified(t *testing.T) workloads.Answer {
 	return answer
 }
 
+// WantFootprint compares the workload's estimate of its files with a disk-only run.
+func (in Input) WantFootprint(t *testing.T) {
+	t.Helper()
+	estimate := in.workload.Footprint(in.Args)
+	_, stats := in.run(t, engine.Options{Method: engine.MethodDiskOnly, BufferedIO: true})
+	var input int64
+	for p := range in.Args.Int("partitions") {
+		info, err := os.Stat(rows.In(in.Dir, in.Args).Path(p))
+		if err != nil {
+			t.Fatal(err)
+		}
+		input += info.Size()
+	}
+	for what, ratio := range map[string]float64{
+		"input":   estimate.Input / float64(input),
+		"scratch": estimate.Scratch / float64(stats.PeakCachedBytes+stats.ShuffleWriteBytes),
+	} {
+		if ratio < 0.5 || ratio > 2 {
+			t.Errorf("the estimate of %s is %.2f times what a run took", what, ratio)
+		}
+	}
+}
+
 // Ranges holds the lowest and highest value of some parameters.
 type Ranges map[string][2]int
 
