@@ -24,7 +24,7 @@ func commands() []*cli.Command {
 		historyCommand(),
 		bisectCommand(),
 
-		// replay
+		replayCommand(),
 
 		adviseCommand(),
 		cleanCommand(),

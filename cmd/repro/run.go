@@ -37,6 +37,7 @@ Examples:
 			&cli.StringFlag{Name: "timeout", DefaultText: "10m, or 2h at paper", Usage: "fail a sample that outlasts `TIME`"},
 			&cli.BoolFlag{Name: "resume", Usage: "finish the run in --out, or the latest one"},
 			&cli.BoolFlag{Name: "strict", Usage: "let timed claims fail the run too"},
+			&cli.BoolFlag{Name: "trace", Usage: "also record each cell's block trace, for repro replay"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the plan and run nothing"},
 		},
 		Action: run,
@@ -73,7 +74,7 @@ func run(c *cli.Context) error {
 }
 
 func runOptions(c *cli.Context) (options runner.Options, err error) {
-	options = runner.Options{Count: c.Int("count"), Out: c.String("out"), Resume: c.Bool("resume"), Log: c.App.ErrWriter}
+	options = runner.Options{Count: c.Int("count"), Out: c.String("out"), Resume: c.Bool("resume"), Trace: c.Bool("trace"), Log: c.App.ErrWriter}
 	if options.Profile, err = experiment.ParseProfile(c.String("profile")); err != nil {
 		return options, err
 	}

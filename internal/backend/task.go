@@ -26,6 +26,8 @@ type Task struct {
 	Timeout        time.Duration
 	// Timeline is set if a figure draws the task's drops.
 	Timeline bool
+	// TraceFile, if set, is where the engine writes the block trace. Recording it spoils the timings.
+	TraceFile string
 }
 
 // Tasks lists the distinct tasks of the experiments, in order.

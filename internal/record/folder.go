@@ -16,6 +16,7 @@ const (
 	SamplesFile  = "samples.jsonl"
 	BenchFile    = "bench.txt"
 	HostFile     = "host.csv"
+	TracesDir    = "traces"
 	GPUFile      = "gpu.csv"
 )
 

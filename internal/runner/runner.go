@@ -25,6 +25,8 @@ type Options struct {
 	// Out is the run folder. Empty means a new one under record.DefaultParent, or with Resume the latest.
 	Out    string
 	Resume bool
+	// Trace also records the block trace of each cell that caches.
+	Trace bool
 	// Log takes progress and warnings.
 	Log io.Writer
 }
@@ -67,6 +69,9 @@ func Run(ctx context.Context, options Options) (*record.Run, error) {
 	stopSeries, err := startSeries(writer)
 	if err == nil {
 		err = errors.Join(s.measureAll(ctx), stopSeries())
+	}
+	if err == nil && options.Trace {
+		err = s.recordTraces(ctx, engine)
 	}
 	return &writer.Run, errors.Join(err, writer.Close())
 }

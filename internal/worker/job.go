@@ -1,12 +1,14 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/sparkrepro/repro/engine"
+	"github.com/sparkrepro/repro/engine/trace"
 	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/probe"
 	"github.com/sparkrepro/repro/internal/record"
@@ -58,12 +60,26 @@ func runJob(ctx context.Context, workload *workloads.Workload, request Request) 
 	done.usage, done.stats = probe.Self().Since(before), session.Stats()
 	var unprofiled error
 	done.pprof, unprofiled = stopPprof()
-	return done, errors.Join(err, unprofiled, session.Close(), lost)
+	if err = errors.Join(err, unprofiled, session.Close(), lost); err == nil && options.Trace != nil {
+		err = saveTrace(options.Trace, request.TraceFile)
+	}
+	return done, err
+}
+
+func saveTrace(recorded *trace.Trace, path string) error {
+	var content bytes.Buffer
+	if err := recorded.Write(&content); err != nil {
+		return err
+	}
+	return record.WriteFile(path, content.Bytes())
 }
 
 func engineOptions(workload *workloads.Workload, request Request) engine.Options {
 	args := workloads.Args(request.Params)
 	options := engine.Options{Tasks: args.Int(param.Tasks), ScratchDir: request.Scratch}
+	if request.TraceFile != "" {
+		options.Trace = new(trace.Trace)
+	}
 	if workload.Caches {
 		options.Memory, options.Method = request.Limit, engine.Method(args[param.Method])
 		options.BufferedIO = args[param.Disk] == "buffered"

@@ -44,6 +44,8 @@ type Request struct {
 	Answer *Answer `json:"answer,omitempty"`
 	// Pprof asks for Reply.Pprof, and spoils the sample's times.
 	Pprof bool `json:"pprof,omitempty"`
+	// TraceFile asks for the block trace, in that file.
+	TraceFile string `json:"trace_file,omitempty"`
 }
 
 // Sizing is what a job caches when nothing limits it.

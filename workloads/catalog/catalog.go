@@ -8,6 +8,7 @@ import (
 	"github.com/sparkrepro/repro/workloads/kmeans"
 	"github.com/sparkrepro/repro/workloads/nweight"
 	"github.com/sparkrepro/repro/workloads/pagerank"
+	"github.com/sparkrepro/repro/workloads/phases"
 	"github.com/sparkrepro/repro/workloads/sort"
 	"github.com/sparkrepro/repro/workloads/sum"
 )
@@ -19,7 +20,7 @@ var all = []*workloads.Workload{
 	pagerank.Workload,
 	kmeans.Pass,
 
-	// phases
+	phases.Workload,
 
 	sum.Workload,
 	sort.Workload,

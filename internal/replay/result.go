@@ -1,0 +1,109 @@
+package replay
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/sparkrepro/repro/engine/trace"
+	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/table"
+	"github.com/sparkrepro/repro/internal/units"
+)
+
+// Result is a sweep's rows, in the shape of its JSON.
+type Result struct {
+	Rows []Row `json:"rows"`
+}
+
+// Row is one replay.
+type Row struct {
+	Method         string `json:"method"`
+	Memory         int64  `json:"memory"`
+	DiskBytes      int64  `json:"disk_bytes"`
+	WriteDrops     int64  `json:"write_drops"`
+	ReadDrops      int64  `json:"read_drops"`
+	DiskReadBytes  int64  `json:"disk_read_bytes"`
+	DiskWriteBytes int64  `json:"disk_write_bytes"`
+	Recomputes     int64  `json:"recomputes"`
+}
+
+func newRow(o trace.Options, r trace.Result) Row {
+	return Row{o.Method, o.Memory, r.DiskBytes(), r.WriteDrops, r.ReadDrops, r.DiskReadBytes, r.DiskWriteBytes, r.Recomputes}
+}
+
+// Table has exact numbers under the JSON's names for CSV, and otherwise rounded ones for people.
+func (r *Result) Table(format table.Format) table.Table {
+	if format == table.CSV {
+		return r.exactTable()
+	}
+	baselines := map[int64]int64{}
+	for _, row := range r.Rows {
+		if row.Method == baseline {
+			baselines[row.Memory] = row.DiskBytes
+		}
+	}
+	t := table.Table{Header: []string{"memory", "method", "disk bytes", "vs baseline", "write drops", "read drops", "recomputes"}}
+	for _, row := range r.Rows {
+		var change, recomputes string
+		if against := baselines[row.Memory]; against > 0 && row.Method != baseline && row.Method != memoryOnly {
+			change = units.Change(float64(row.DiskBytes)/float64(against) - 1)
+		}
+		if row.Recomputes > 0 {
+			recomputes = exact(row.Recomputes)
+		}
+		t.Add(units.Bytes(float64(row.Memory)), label(row.Method), units.Bytes(float64(row.DiskBytes)), change,
+			exact(row.WriteDrops), exact(row.ReadDrops), recomputes)
+	}
+	return withoutEmptyColumns(t)
+}
+
+func (r *Result) exactTable() table.Table {
+	t := table.Table{Header: []string{
+		"method", "memory", "disk_bytes", "write_drops", "read_drops", "disk_read_bytes", "disk_write_bytes", "recomputes",
+	}}
+	for _, row := range r.Rows {
+		t.Add(row.Method, exact(row.Memory), exact(row.DiskBytes), exact(row.WriteDrops), exact(row.ReadDrops),
+			exact(row.DiskReadBytes), exact(row.DiskWriteBytes), exact(row.Recomputes))
+	}
+	return t
+}
+
+func exact(n int64) string { return strconv.FormatInt(n, 10) }
+
+func label(method string) string {
+	if method == "belady" {
+		return "belady (offline)"
+	}
+	return method
+}
+
+func withoutEmptyColumns(t table.Table) table.Table {
+	for column := range slices.Backward(t.Header) {
+		if slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		t.Header = slices.Delete(t.Header, column, column+1)
+		for i, row := range t.Rows {
+			t.Rows[i] = slices.Delete(row, column, column+1)
+		}
+	}
+	return t
+}
+
+// Figure draws disk bytes against memory as SVG, with a line for each method.
+func (r *Result) Figure(traceName string) []byte {
+	rows := slices.Clone(r.Rows)
+	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(a.Memory, b.Memory) })
+	var series []figure.Series
+	for _, row := range rows {
+		i := slices.IndexFunc(series, func(s figure.Series) bool { return s.Name == row.Method })
+		if i < 0 {
+			i, series = len(series), append(series, figure.Series{Name: row.Method})
+		}
+		series[i].Points = append(series[i].Points, figure.Point{X: float64(row.Memory), Y: float64(row.DiskBytes)})
+	}
+	x := figure.Axis{Label: "memory", Format: units.Bytes}
+	y := figure.Axis{Label: "disk bytes, read and written", Format: units.Bytes}
+	return figure.LineChart("Replay of "+traceName, x, y, series...).SVG(figure.Page)
+}
