@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/sparkrepro/repro/internal/textfile"
 )
 
 // A Reading is one row of a time series, by column name. A blank is absent.
@@ -25,7 +27,8 @@ func ReadSeries(dir, name string) ([]Reading, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", name, errors.Unwrap(err))
 	}
-	rows, err := csv.NewReader(bytes.NewReader(content[:bytes.LastIndexByte(content, '\n')+1])).ReadAll()
+	whole := content[:bytes.LastIndexByte(content, '\n')+1]
+	rows, err := csv.NewReader(textfile.NewReader(bytes.NewReader(whole))).ReadAll()
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w", name, err)
 	}

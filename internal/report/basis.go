@@ -10,15 +10,11 @@ import (
 	"github.com/sparkrepro/repro/internal/summary"
 )
 
-// tableNote and figureNote say what an exhibit's numbers are, and from how many samples.
 func (x exhibit) tableNote() string {
 	return x.statistic(fmt.Sprintf("; ± reaches the farther end of the %g%% interval", 100*stats.Confidence))
 }
 
-func (x exhibit) figureNote() string {
-	return x.statistic(when(x.whiskers, "; whiskers are %g%% intervals", 100*stats.Confidence))
-}
-
+// statistic says what the numbers are and from how many samples, and adds intervals if they have any.
 func (x exhibit) statistic(intervals string) string {
 	if len(x.metrics) == 0 {
 		return x.caption

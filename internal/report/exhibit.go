@@ -20,9 +20,8 @@ type exhibit struct {
 	// metrics are the summaries that it shows, which decide its statistic and its warnings.
 	metrics []summary.Metric
 	// draw is nil for a table alone.
-	draw     func(title, note string) figure.Figure
-	file     string
-	whiskers bool // the figure shows the intervals
+	draw func(title, note string) figure.Figure
+	file string
 }
 
 func (v view) exhibits(m record.Manifest) []exhibit {

@@ -63,7 +63,7 @@ func (e experiment) full() page.Section {
 	for _, x := range e.exhibits {
 		s.Add(page.Subheading(x.title))
 		if x.draw != nil {
-			s.Add(page.Figure{Drawing: x.draw("", when(x.whiskers, "%s", x.figureNote())), File: x.file, Alt: x.title})
+			s.Add(page.Figure{Drawing: x.draw("", ""), File: x.file, Alt: x.title})
 		}
 		doubts := e.doubts(x)
 		if x.draw != nil || doubts != above {

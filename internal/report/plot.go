@@ -2,11 +2,13 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
+	"github.com/sparkrepro/repro/internal/stats"
 	"github.com/sparkrepro/repro/internal/summary"
 	"github.com/sparkrepro/repro/internal/units"
 )
@@ -51,7 +53,10 @@ func plotExhibit(v view, unit string) exhibit {
 	}
 	shareScale(&chart)
 	x := l.pivot(unit)
-	x.title, x.draw, x.whiskers = metricLabel(unit), drawChart(chart), true
+	if slices.ContainsFunc(x.metrics, func(m summary.Metric) bool { return !m.Exact && m.HasInterval() }) {
+		chart.Note = fmt.Sprintf("Whiskers are %g%% intervals.", 100*stats.Confidence)
+	}
+	x.title, x.draw = metricLabel(unit), drawChart(chart)
 	return x
 }
 

@@ -47,10 +47,20 @@ func TestACommandsBenchmarksAreDrawnWithoutItsWholeTime(t *testing.T) {
 	f.experiment().Command = []string{"bench"}
 	f.measure("", metrics{record.Seconds: 5}, nil)
 	for i := range f.Samples {
-		f.Samples[i].Rows = append(f.Samples[i].Rows, record.Row{Label: "Encode", Metrics: metrics{record.Seconds: 2e-6}})
+		f.Samples[i].Rows = append(f.Samples[i].Rows,
+			record.Row{Label: "Encode", Metrics: metrics{record.Seconds: 2e-6}}, record.Row{Label: "Decode", Metrics: metrics{record.Seconds: 3e-6}})
 	}
-	wantAll(t, f.text(t), "whole command 5.00 s", "Encode 2.00 µs")
+	wantAll(t, f.text(t), "whole command 5.00 s ±2% Encode 2.00 µs")
 	svg := f.saved(t)["figures/exp.svg"]
 	wantAll(t, svg, ">2 µs<", "Encode")
 	wantNone(t, svg, "5 s")
+}
+
+func TestAFailedCommandKeepsItsPlaceAmongBenchmarks(t *testing.T) {
+	f := newFixture("level", record.Show{Form: record.ShowTable})
+	f.experiment().Command = []string{"bench"}
+	f.measure("level=1", metrics{record.Seconds: 5}, nil)
+	f.Samples[0].Rows = append(f.Samples[0].Rows, record.Row{Label: "A", Metrics: metrics{record.Seconds: 1}}, record.Row{Label: "B", Metrics: metrics{record.Seconds: 2}})
+	f.spoil("level=9", record.Failed, "")
+	wantAll(t, f.text(t), "1 A 1.00 s 1 B 2.00 s 9 whole command failed")
 }

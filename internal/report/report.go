@@ -113,7 +113,7 @@ func (r *report) saveFigures(dir string) error {
 				continue
 			}
 			// A figure in a file of its own carries its title and its basis with it.
-			svg := x.draw(join("\n", e.heading(), x.subject), join(" ", x.figureNote(), e.basis())).SVG(figure.Page)
+			svg := x.draw(join("\n", e.heading(), x.subject), join(" ", x.statistic(""), e.basis())).SVG(figure.Page)
 			if err := save(dir, x.file, func(w io.Writer) error { _, err := w.Write(svg); return err }); err != nil {
 				return err
 			}

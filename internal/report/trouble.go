@@ -63,7 +63,7 @@ func (e experiment) doubts(x exhibit) string {
 		all = append(all, e.machine.gpuWarnings()...)
 	}
 	if wide := filter(inexact, func(m summary.Metric) bool { return reach(m.Summary) > noisy }); 4*len(wide) > len(inexact) {
-		all = append(all, fmt.Sprintf("%d of these %d values have an interval wider than ±%g%%, so small differences mean little.", len(wide), len(inexact), 100*noisy))
+		all = append(all, fmt.Sprintf("The interval is wider than ±%g%% for %d of %s, so small differences mean little.", 100*noisy, len(wide), count(len(inexact), "value")))
 	}
 	return join(" ", all...)
 }

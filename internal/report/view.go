@@ -28,6 +28,13 @@ type view struct {
 func newView(e result.Experiment, show record.Show) view {
 	v := view{Show: show, varied: varied(e), bases: map[string]summary.Cell{}}
 	v.cells = filter(e.Cells, func(c summary.Cell) bool { return show.Where.Matches(c.Params) })
+	if len(e.Command) > 0 { // each command's benchmark lines go after it
+		byCommand := groupBy(v.cells, func(c summary.Cell) string { return c.Name })
+		v.cells = nil
+		for _, g := range byCommand {
+			v.cells = append(v.cells, g.items...)
+		}
+	}
 	if len(show.RelativeTo) == 0 {
 		return v
 	}
