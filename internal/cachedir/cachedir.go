@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,6 +21,10 @@ const EnvVar = "REPRO_CACHE_DIR"
 
 // keptInputBytes caps the inputs that stay for later runs.
 const keptInputBytes = 4_000_000_000
+
+// ownPrefix marks the folders that a sweep may delete. EnvVar may name a disk
+// on which the user has an inputs or scratch folder of their own.
+const ownPrefix = "repro-cache-"
 
 // Path returns the folder. It is not the temporary folder, which is often memory.
 func Path() (string, error) {
@@ -55,7 +60,7 @@ func Open() (*Dir, error) {
 		if _, d.Shared, err = sweep(filepath.Join(root, "scratch"), 0); err != nil {
 			return err
 		}
-		if d.Scratch, err = os.MkdirTemp(filepath.Join(root, "scratch"), "run-"); err != nil {
+		if d.Scratch, err = os.MkdirTemp(filepath.Join(root, "scratch"), ownPrefix); err != nil {
 			return err
 		}
 		return d.hold(d.Scratch)
@@ -86,7 +91,7 @@ func (d *Dir) hold(dir string) error {
 }
 
 // InputPath is where Input would put a key's folder.
-func (d *Dir) InputPath(key string) string { return filepath.Join(d.root, "inputs", key) }
+func (d *Dir) InputPath(key string) string { return filepath.Join(d.root, "inputs", ownPrefix+key) }
 
 // Input returns the folder for a key, which stays until Close. The folder is empty if it is new.
 func (d *Dir) Input(key string) (string, error) {
@@ -126,12 +131,13 @@ func Clean() (freed int64, err error) {
 	return freed, err
 }
 
-// sweep removes the folders under parent that nobody holds, but for the newest that fit in keep bytes.
+// sweep removes our folders under parent that nobody holds, but for the newest that fit in keep bytes.
 func sweep(parent string, keep int64) (freed int64, inUse bool, err error) {
 	entries, err := os.ReadDir(parent)
 	if err != nil {
 		return 0, false, err
 	}
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ownPrefix) })
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(modified(b), modified(a)) })
 	for _, entry := range entries {
 		dir := filepath.Join(parent, entry.Name())

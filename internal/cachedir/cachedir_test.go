@@ -40,7 +40,7 @@ func TestOpenSweepsWhatACrashLeftButNotALivingRun(t *testing.T) {
 	root := t.TempDir()
 	t.Setenv(EnvVar, root)
 	first := open(t)
-	living, crashed := fill(t, first.Scratch, 1), fill(t, filepath.Join(root, "scratch", "run-dead"), 1)
+	living, crashed := fill(t, first.Scratch, 1), fill(t, filepath.Join(root, "scratch", ownPrefix+"dead"), 1)
 	second := open(t)
 	if first.Shared || !second.Shared || !exists(living) || exists(crashed) {
 		t.Errorf("shared %t then %t; living kept %t, crashed kept %t", first.Shared, second.Shared, exists(living), exists(crashed))
@@ -72,5 +72,17 @@ func TestTheOldestInputsGoOverTheCap(t *testing.T) {
 	}
 	if freed, err := Clean(); freed != keptInputBytes*4/5 || err != nil || exists(files[0]) {
 		t.Errorf("Clean freed %d: %v", freed, err)
+	}
+}
+
+func TestTheUsersOwnFilesAreNeverSwept(t *testing.T) {
+	root := t.TempDir()
+	t.Setenv(EnvVar, root)
+	thesis, corpus := fill(t, filepath.Join(root, "scratch", "run-1"), 1), fill(t, filepath.Join(root, "inputs"), 2*keptInputBytes)
+	if err := open(t).Close(); err != nil {
+		t.Fatal(err)
+	}
+	if freed, err := Clean(); freed != 0 || err != nil || !exists(thesis) || !exists(corpus) {
+		t.Errorf("freed %d bytes, and kept %t and %t: %v", freed, exists(thesis), exists(corpus), err)
 	}
 }
