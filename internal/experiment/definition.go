@@ -34,6 +34,8 @@ type Definition struct {
 	cells  []record.Params
 	show   []record.Show
 	claims []writtenClaim
+	// searched counts towards mostSearched.
+	searched int
 }
 
 var (

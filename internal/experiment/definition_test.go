@@ -90,6 +90,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		{sweepFile, "of: {method: read-bypass}", "of: {method: both-bypass}", 11, `no cell has method=both-bypass: unknown value "both-bypass"; did you mean "read-bypass"`},
 		{sweepFile, "of: {method: read-bypass}", "of: {memory: 84%}", 11, "did you mean"},
 		{sweepFile, "of: {method: read-bypass}", "of: {method: memory-and-disk}", 12, "same cells"},
+		{sweepFile, "of: {method: read-bypass}", "of: {method: [read-bypass, read_bypass]}", 11, "twice"},
 		{sweepFile, "    against: {method: memory-and-disk}\n", "", 10, "add against"},
 		{sweepFile, "-33%", "-33", 13, "not a percentage"},
 		{sweepFile, "-33%", "-33%\n    direction: lower", 14, "cannot go with"},
@@ -142,7 +143,17 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 	for axis := range 30 {
 		sweep += fmt.Sprintf("  p%d: [1, 2, 3, 4, 5, 6, 7, 8, 9]\n", axis)
 	}
+	lines := func(format string, count int) (text string) {
+		for i := range count {
+			text += fmt.Sprintf(format+"\n", i)
+		}
+		return text
+	}
+	full := "name: x\ncommand: [x]\nsweep:\n" + lines("  s%d: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]", 4)
 	for name, text := range map[string]string{
+		"aliased text": "name: &a " + strings.Repeat("a", 50_000) + "\nnotes: [" + strings.Repeat("*a,", 1000) + "]",
+		"a long key":   strings.Repeat("k", 50_000) + ":\n" + lines(" k%d: 1", 1000), "blank lines": "a: |\n" + strings.Repeat(" \n", 50_000),
+		"wide cells": full + "params:\n" + lines("  p%d: 1", 1000), "claims": full + "claims:\n" + lines("- {id: c%d, equals: 1}", 1000),
 		"size": strings.Repeat("# padding\n", 100_000), "brackets": "a: " + strings.Repeat("[", 50_000), "dashes": strings.Repeat("- ", 50_000),
 		"values": "a: [" + strings.Repeat("1,", 50_000) + "]", "aliases": aliases, "a cycle": "a: &a [*a]", "cells": sweep,
 	} {

@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,8 +13,20 @@ import (
 	"github.com/sparkrepro/repro/internal/yamltree"
 )
 
-// mostSearched bounds the work of pairing a claim's cells, which is their number times the experiment's.
-const mostSearched = 2_000_000
+const (
+	// mostSearched bounds the cells that a file's claims and selections look through between them.
+	mostSearched = 4_000_000
+	// scanCost is how many looks a claim or a selection costs for each cell, since it is resolved again for the run.
+	scanCost = 20
+)
+
+// search accounts for looking through every cell some number of times.
+func (d *Definition) search(times int) error {
+	if d.searched += times * len(d.cells); d.searched > mostSearched {
+		return errors.New("the claims and selections up to here pass the limit on cells searched; narrow them with over, or split the experiment")
+	}
+	return nil
+}
 
 // pairCells ties a claim to the cells that of and over select, each with its counterparts in against.
 func (d *Definition) pairCells(node *yamltree.Node, fields yamltree.Fields, claim *writtenClaim) error {
@@ -31,7 +45,7 @@ func (d *Definition) pairCells(node *yamltree.Node, fields yamltree.Fields, clai
 			selected = append(selected, i)
 		}
 	}
-	if err := d.checkCovered(selected, filters["of"], filters["over"]); err != nil {
+	if err := cmp.Or(d.search(scanCost), d.checkCovered(selected, filters["of"], filters["over"])); err != nil {
 		return node.Locate(err)
 	}
 	if filters["against"] == nil {
@@ -67,10 +81,13 @@ func (d *Definition) checkCovered(selected []int, filters ...record.Filter) erro
 func (d *Definition) pairAgainst(selected []int, against record.Filter) ([]record.Pair, error) {
 	targets := []record.Params{{}}
 	for _, name := range slices.Sorted(maps.Keys(against)) {
-		if len(targets)*len(against[name])*len(selected)*len(d.cells) > mostSearched {
-			return nil, fmt.Errorf("this claim compares too many cells; narrow it with over")
+		if err := d.search(len(targets) * (len(against[name]) - 1) * len(selected)); err != nil {
+			return nil, err
 		}
 		targets = cross(targets, axis{name, against[name]})
+	}
+	if err := d.search(len(selected)); err != nil {
+		return nil, err
 	}
 	var pairs []record.Pair
 	for _, of := range selected {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -39,7 +40,7 @@ func (d *Definition) readSpace(fields yamltree.Fields) error {
 		return err
 	}
 	if d.cells, err = d.space.expand(); err != nil {
-		return fields.Get("sweep").Locate(err)
+		return cmp.Or(fields.Get("sweep"), fields.Get("cases"), d.root).Locate(err)
 	}
 	if err := d.space.readProfiles(fields.Get("profiles")); err != nil {
 		return err
@@ -130,12 +131,16 @@ func (s *space) fill(typed sections) (err error) {
 		if err := readList(typed.sweep, field.Name, &swept.values, s.speller(field.Name)); err != nil {
 			return err
 		}
-		if len(slices.Compact(slices.Sorted(slices.Values(swept.values)))) < len(swept.values) {
+		if repeats(swept.values) {
 			return field.Value.Errorf("%s lists a value twice; remove one", field.Name)
 		}
 		s.sweep, s.order = append(s.sweep, swept), append(s.order, field.Name)
 	}
 	return nil
+}
+
+func repeats(values []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(values)))) < len(values)
 }
 
 func (s *space) readCase(fields yamltree.Fields) (record.Params, error) {
@@ -245,12 +250,15 @@ func (d *Definition) readFilter(fields yamltree.Fields, key string) (record.Filt
 	}
 	filter := record.Filter{}
 	for _, entry := range entries {
-		if err := d.space.checkName(entry.Name); err != nil {
+		if err := cmp.Or(d.space.checkName(entry.Name), d.search(scanCost)); err != nil {
 			return nil, entry.Key.Locate(err)
 		}
 		var values []string
 		if err := readList(entries, entry.Name, &values, d.space.among(entry.Name, valuesOf(d.cells, entry.Name))); err != nil {
 			return nil, err
+		}
+		if repeats(values) {
+			return nil, entry.Value.Errorf("%s lists a value twice; remove one", entry.Name)
 		}
 		filter[entry.Name] = values
 	}

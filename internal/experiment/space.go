@@ -12,7 +12,11 @@ import (
 	"github.com/sparkrepro/repro/workloads/catalog"
 )
 
-const mostCells = 10_000
+const (
+	mostCells = 10_000
+	// mostCellBytes bounds the parameters of all cells together, each counted with a map entry's overhead.
+	mostCellBytes, entryBytes = 16 << 20, 64
+)
 
 // axis is a parameter with one value, or with several to sweep.
 type axis struct {
@@ -74,7 +78,10 @@ func (s *space) expand() ([]record.Params, error) {
 	if !s.runs {
 		return nil, nil
 	}
-	cells := []record.Params{s.params}
+	if err := s.checkSize(); err != nil {
+		return nil, err
+	}
+	cells := []record.Params{overlay(s.params, nil)}
 	if len(s.cases) > 0 {
 		cells = nil
 		for _, one := range s.cases {
@@ -82,9 +89,6 @@ func (s *space) expand() ([]record.Params, error) {
 		}
 	}
 	for _, axis := range s.sweep {
-		if len(cells)*len(axis.values) > mostCells {
-			return nil, fmt.Errorf("the sweep makes over %d cells, which is the limit; thin it, or split the experiment", mostCells)
-		}
 		cells = cross(cells, axis)
 	}
 	if len(s.specs) == 0 {
@@ -97,12 +101,42 @@ func (s *space) expand() ([]record.Params, error) {
 	return distinct(complete), nil
 }
 
+// checkSize refuses a space that is too large before any of it is made.
+func (s *space) checkSize() error {
+	cells, caseBytes := max(1, len(s.cases)), 0
+	for _, one := range s.cases {
+		caseBytes = max(caseBytes, bytesOf(one))
+	}
+	cellBytes := bytesOf(s.params) + caseBytes
+	for _, swept := range s.sweep {
+		if cells *= len(swept.values); cells > mostCells {
+			return fmt.Errorf("the sweep makes over %d cells, which is the limit; thin it, or split the experiment", mostCells)
+		}
+		cellBytes += entryBytes + len(swept.name) + len(slices.MaxFunc(swept.values, func(a, b string) int { return len(a) - len(b) }))
+	}
+	if cells*cellBytes > mostCellBytes {
+		return fmt.Errorf("the parameters of %d cells take over %d MiB, which is the limit; use fewer or shorter ones", cells, mostCellBytes>>20)
+	}
+	return nil
+}
+
+func bytesOf(params record.Params) (size int) {
+	for name, value := range params {
+		size += entryBytes + len(name) + len(value)
+	}
+	return size
+}
+
+// cross reuses each cell for the axis's last value, so that a single value copies nothing.
 func cross(cells []record.Params, axis axis) []record.Params {
 	var crossed []record.Params
 	for _, cell := range cells {
-		for _, value := range axis.values {
+		last := len(axis.values) - 1
+		for _, value := range axis.values[:last] {
 			crossed = append(crossed, overlay(cell, record.Params{axis.name: value}))
 		}
+		cell[axis.name] = axis.values[last]
+		crossed = append(crossed, cell)
 	}
 	return crossed
 }

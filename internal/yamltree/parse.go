@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
@@ -20,7 +21,10 @@ import (
 // The limits are far above real use. They bound the parser's time and memory, which grow faster than its input.
 const (
 	mostBytes   = 128 << 10
+	mostLines   = 5_000
+	longestKey  = 200
 	mostTokens  = 20_000
+	mostText    = 1 << 20 // with aliases expanded
 	deepest     = 32
 	mostNodes   = 50_000 // with aliases expanded
 	mergeKeyTag = "<<"
@@ -68,7 +72,9 @@ func checkText(file string, source []byte) error {
 	}
 	place := Node{file: file}
 	for line := range bytes.Lines(source) {
-		place.line++
+		if place.line++; place.line > mostLines {
+			return place.Errorf("over %d lines, which is the limit; split the file", mostLines)
+		}
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return place.Errorf("this is not UTF-8 text; save the file as UTF-8")
 		}
@@ -78,6 +84,7 @@ func checkText(file string, source []byte) error {
 
 func checkTokens(file string, tokens token.Tokens) error {
 	depth, dashes := 0, 0
+	var indents []int // of the keys that enclose this token, outside brackets
 	for i, t := range tokens {
 		place := Node{file: file, line: t.Position.Line}
 		if dashes++; t.Type != token.SequenceEntryType && t.Type != token.MappingKeyType {
@@ -88,8 +95,17 @@ func checkTokens(file string, tokens token.Tokens) error {
 			depth++
 		case token.SequenceEndType, token.MappingEndType:
 			depth--
+		case token.MappingValueType:
+			key := tokens[max(0, i-1)]
+			if len(key.Value) > longestKey { // The parser copies a key for each value under it.
+				return place.Errorf("this key is over %d bytes, which is the limit", longestKey)
+			}
+			if depth == 0 {
+				column := key.Position.Column
+				indents = append(slices.DeleteFunc(indents, func(outer int) bool { return outer >= column }), column)
+			}
 		}
-		if depth+dashes > deepest {
+		if len(indents)+depth+dashes > deepest {
 			return place.Errorf("nested over %d deep, which is the limit", deepest)
 		}
 		if i == mostTokens {
@@ -118,6 +134,7 @@ type builder struct {
 	file    string
 	anchors map[string]ast.Node
 	nodes   int
+	text    int
 }
 
 func (b *builder) at(source ast.Node) *Node {
@@ -155,6 +172,9 @@ func (b *builder) build(source ast.Node, depth int) (*Node, error) {
 		node.kind, node.text = scalar, source.GetToken().Value
 	default:
 		return nil, node.Errorf("this YAML construct (%s) is not supported; use plain keys, lists and values", source.Type())
+	}
+	if b.text += len(node.text); b.text > mostText {
+		return nil, node.Errorf("with aliases expanded, the file passes the limit of %d KiB of text", mostText>>10)
 	}
 	return node, nil
 }
