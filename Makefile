@@ -16,8 +16,11 @@ build:
 repro: build
 	bin/repro run $(ARGS)
 
+# The seed makes property tests repeat. Give another to try other cases.
+RAPID_SEED ?= 1
+
 test:
-	go test $(RACE) -timeout 15m ./...
+	RAPID_SEED=$(RAPID_SEED) go test $(RACE) -timeout 15m ./...
 
 vet:
 	go build ./...

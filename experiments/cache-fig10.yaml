@@ -32,26 +32,43 @@ claims:
     says: KMeans ends on read bypass.
     of: {workload: kmeans, method: dynamic}
     ends-on: read-bypass
+    expect: not-reproduced
+    because: >
+      Write drops are over 30% of the first 100, so the paper's own rule turns write bypass on as well.
   - id: bayes-faster
     says: Dynamic cuts the run time of Bayes by 28%.
     of: {workload: bayes, method: dynamic}
     against: {method: memory-and-disk}
     change: -28%
+    because: >
+      Bayes makes fewer than the 100 drops that dynamic waits for, so it never switches. The paper's own count for
+      Bayes, 62, is also short of 100.
   - id: bayes-fewer-bytes
     says: Dynamic moves fewer disk bytes for Bayes.
     metric: disk-B/op
     of: {workload: bayes, method: dynamic}
     against: {method: memory-and-disk}
     direction: lower
+    expect: not-reproduced
+    because: >
+      Bayes makes fewer than the 100 drops that dynamic waits for, so it never switches. The paper's own count for
+      Bayes, 62, is also short of 100.
   - id: bayes-ends-on
     says: Bayes ends on read bypass.
     of: {workload: bayes, method: dynamic}
     ends-on: read-bypass
+    expect: not-reproduced
+    because: >
+      Bayes makes fewer than the 100 drops that dynamic waits for, so it never switches. The paper's own count for
+      Bayes, 62, is also short of 100.
   - id: nweight-faster
     says: Dynamic cuts the run time of NWeight by 26%.
     of: {workload: nweight, method: dynamic}
     against: {method: memory-and-disk}
     change: -26%
+    because: >
+      Dynamic switches after 100 drops, when most of the job's evictions are over. And the shuffles, which no method
+      changes, move several times the cache's bytes.
   - id: nweight-fewer-bytes
     says: Dynamic moves fewer disk bytes for NWeight.
     metric: disk-B/op

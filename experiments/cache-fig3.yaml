@@ -18,17 +18,28 @@ claims:
     of: {method: disk-only, input: binary}
     against: {method: memory-and-disk}
     direction: lower
+    because: >
+      Disk-only reads every block from disk, and memory-and-disk, even while it thrashes, finds a few in memory.
+      Bringing a block back into memory costs the engine next to nothing, where a JVM must size and collect its
+      objects.
   - id: disk-only-bytes
     says: Disk-only moves fewer disk bytes than memory-and-disk.
     metric: disk-B/op
     of: {method: disk-only, input: binary}
     against: {method: memory-and-disk}
     direction: lower
+    expect: not-reproduced
+    because: >
+      Disk-only reads every block from disk, and memory-and-disk, even while it thrashes, finds a few in memory. So
+      the paper's order cannot come from disk bytes.
   - id: memory-only-slowest-binary
     says: With binary input, memory-only is the slowest level.
     of: {method: memory-only, input: binary}
     against: {method: [memory-and-disk, disk-only]}
     direction: higher
+    because: >
+      A lost block of binary input costs one read, just as a spilled one does, and memory-only writes nothing. It
+      takes the parsing of text to make recomputing dear.
   - id: memory-only-slowest-text
     says: With text input, memory-only is the slowest level.
     of: {method: memory-only, input: text}

@@ -65,6 +65,9 @@ claims:
     against: &others {method: [memory-and-disk, disk-only, write-bypass, both-bypass]}
     over: *pressure
     direction: not-higher
+    because: >
+      With much memory, the small norms and costs evict large blocks of points as they are written, and read bypass
+      never lets those back. Both bypasses keep the points in memory.
   - id: read-bypass-best-bytes
     says: Up to 4.2 GB, read bypass moves the fewest disk bytes.
     paper: read bypass best
@@ -73,6 +76,10 @@ claims:
     against: *others
     over: *pressure
     direction: not-higher
+    expect: not-reproduced
+    because: >
+      With much memory, the small norms and costs evict large blocks of points as they are written, and read bypass
+      never lets those back. Both bypasses keep the points in memory.
   - id: read-bypass-saves-time
     says: Under memory pressure, read bypass cuts run time by up to 33%.
     of: {method: read-bypass}

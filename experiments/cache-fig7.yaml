@@ -22,6 +22,9 @@ claims:
     of: {method: disk-only}
     against: {method: memory-and-disk}
     at-least: 1.5
+    because: >
+      The shuffles and the computing, which no method changes, take most of NWeight's time. The engine spills flat
+      arrays as they are, where Spark must serialise objects.
   - id: disk-only-slow-bytes
     says: Disk-only moves far more disk bytes than the baseline.
     paper: far more
@@ -47,6 +50,9 @@ claims:
     of: {method: both-bypass}
     against: {method: memory-and-disk}
     best-change: -32%
+    because: >
+      The shuffles and the computing, which no method changes, take most of NWeight's time. The engine spills flat
+      arrays as they are, where Spark must serialise objects.
   - id: both-saves-bytes
     says: At 7.2 GB, where the paper's gain is largest, both bypasses move fewer disk bytes than the baseline.
     metric: disk-B/op

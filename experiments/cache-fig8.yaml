@@ -23,12 +23,24 @@ claims:
     metric: first-window-read-share
     of: {method: dynamic}
     at-least: 70%
+    expect: not-reproduced
+    because: >
+      Writing the norms and costs evicts points that the next pass reads back, so those write drops count early, and
+      the read share at the 100th drop is under 70%.
   - id: read-bypass-turns-on
     says: Dynamic turns on read bypass, and nothing else.
     of: {method: dynamic}
     switches: read-bypass
+    expect: not-reproduced
+    because: >
+      Writing the norms and costs evicts points that the next pass reads back, so those write drops count early, and
+      the read share at the 100th drop is under 70%. By the paper's own rule, that turns both bypasses on.
   - id: drops-stop
     says: After the switch, drops stop.
     metric: drops-after-switch
     of: {method: dynamic}
     equals: 0
+    expect: not-reproduced
+    because: >
+      With both bypasses on, nothing more is evicted. But the paper counts a write drop only when its victim is read
+      back, so some from before the switch are counted after it.

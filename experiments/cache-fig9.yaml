@@ -17,6 +17,10 @@ claims:
     metric: first-window-read-share
     of: {method: dynamic}
     below: 20%
+    expect: not-reproduced
+    because: >
+      With 64 partitions, NWeight makes fewer than 100 write drops before it reads evicted blocks back. So read drops
+      are among the first 100, and both bypasses turn on together.
   - id: two-switches
     says: Write bypass turns on, and about 30 read drops later read bypass does too.
     of: {method: dynamic}
@@ -26,3 +30,7 @@ claims:
     metric: drops-after-switch
     of: {method: dynamic}
     equals: 0
+    expect: not-reproduced
+    because: >
+      With both bypasses on, nothing more is evicted. But the paper counts a write drop only when its victim is read
+      back, so some from before the switch are counted after it.

@@ -30,6 +30,10 @@ claims:
     metric: read-drop-share
     of: {workload: bayes}
     at-least: 70%
+    expect: not-reproduced
+    because: >
+      Reads cause most of the drops, as in the paper, but the share falls just short of the band. With so few drops,
+      one or two more would move it across.
   - id: nweight-band
     says: Reads cause between 20% and 70% of NWeight's drops (96 of 267).
     paper: 20% to 70%

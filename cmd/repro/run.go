@@ -95,6 +95,11 @@ func runOptions(c *cli.Context) (options runner.Options, err error) {
 		return options, err
 	}
 	options.Experiments, err = experiment.Resolve(definitions, changes)
+	if options.Count != options.Profile.Count() {
+		for i := range options.Experiments {
+			options.Experiments[i].Rerun += fmt.Sprintf(" --count %d", options.Count)
+		}
+	}
 	return options, err
 }
 

@@ -109,16 +109,31 @@ func (r *report) closing() page.Section {
 	if reasons := r.reasons(); len(reasons) > 0 {
 		s.Add(page.Subheading("Claims that did not reproduce, or could not be judged"), reasons, page.Subheading("All claims"))
 	}
-	t := keyedTable(nil, "experiment", "claim", "paper", "measured", "verdict")
-	for _, e := range r.experiments {
-		for i, o := range e.Claims {
-			t.Add(when(i == 0, "%s", e.Name), o.ID, o.Stated, o.Measured, verdictText(o))
-		}
+	all := r.outcomes()
+	s.Add(summaryTable(all))
+	if headlines := filter(all, isHeadline); len(all) > screenRows && len(headlines) > 0 {
+		s.Add(page.Subheading("In short: the claims that give a size, and any surprise"), summaryTable(headlines))
 	}
-	s.Add(t, r.key())
+	s.Add(r.key())
 	s.Add(r.cautions()...)
 	s.Add(page.Answer(join(" ", r.answer(), r.otherVerdicts())))
 	return s
+}
+
+// screenRows is the longest table of claims that fits a screen with what follows it.
+const screenRows = 30
+
+func isHeadline(o outcome) bool {
+	sized := o.Form == record.ClaimChange || o.Form == record.ClaimBestChange || o.Form == record.ClaimSpeedup
+	return sized || surprise(o.Outcome)
+}
+
+func summaryTable(outcomes []outcome) page.Table {
+	t := keyedTable(nil, "experiment", "claim", "paper", "measured", "verdict")
+	for i, o := range outcomes {
+		t.Add(when(i == 0 || outcomes[i-1].of != o.of, "%s", o.of.Name), o.ID, o.Stated, o.Measured, verdictText(o.Outcome))
+	}
+	return t
 }
 
 // reasons explains every verdict but reproduced. Claims with one reason share an entry.
