@@ -92,6 +92,15 @@ func testDriver(t *testing.T, library string) {
 		d.multiprocessors = 1
 		subject(d).Check(t, 32*tilePairs+1, "uniform", "extreme")
 	})
+	t.Run("several strides a sum", func(t *testing.T) {
+		d := open(t, Options{Library: library})
+		stride := 4 * blockThreads * d.sumBlocks()
+		for _, n := range []int{stride, stride + 4, 2*stride - 1, 2 * stride, 2*stride + 5, 3*stride + 6} {
+			if err := subject(d).CheckSum(devicetest.Integers("uniform", n, 1)); err != nil {
+				t.Error(err)
+			}
+		}
+	})
 	t.Run("more blocks than lanes", func(t *testing.T) {
 		t.Setenv("STANDIN_MULTIPROCESSORS", "132")
 		subject(open(t, Options{Library: library})).Check(t, warpThreads*tilePairs+1, "uniform")

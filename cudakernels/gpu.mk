@@ -5,12 +5,14 @@ GPU_CHECK_GO := CGO_ENABLED=0 GOOS=linux go
 
 .PHONY: ptx gpu-check
 
-ptx: ## Compile kernels.cu to the committed PTX; needs micromamba
+# Compiles kernels.cu to the committed PTX. It needs micromamba.
+ptx:
 	ci/cuda ptx
 
-gpu-check: ## Build a folder that tests and measures a GPU machine with no Go and no network
+# Builds a folder that tests and measures a GPU machine with no Go and no network.
+gpu-check:
 	mkdir -p $(GPU_CHECK)
-	$(GPU_CHECK_GO) build -ldflags='-s -w' -o $(GPU_CHECK)/repro ./cmd/repro
-	$(GPU_CHECK_GO) test -c -ldflags='-s -w' -o $(GPU_CHECK)/cudakernels.test ./cudakernels
+	$(GPU_CHECK_GO) build -ldflags '$(LDFLAGS) -s -w' -o $(GPU_CHECK)/repro ./cmd/repro
+	$(GPU_CHECK_GO) test -c -ldflags '-s -w' -o $(GPU_CHECK)/cudakernels.test ./cudakernels
 	cp ci/gpu-check/run ci/gpu-check/cub.cu $(GPU_CHECK)/
 	@echo "Copy $(GPU_CHECK) to the GPU machine, and start ./run there."

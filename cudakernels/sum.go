@@ -6,8 +6,9 @@ import (
 	"github.com/sparkrepro/repro/engine/offload"
 )
 
-// sumBlocks is the sum's largest grid. Eight blocks of 256 threads fill a multiprocessor.
-func (d *Device) sumBlocks() int { return 8 * d.multiprocessors }
+// sumBlocks is the sum's largest grid. A multiprocessor holds 4, 6 or 8 blocks at once, so 24
+// make whole waves on any card.
+func (d *Device) sumBlocks() int { return 24 * d.multiprocessors }
 
 // allocPartials is done once, so that a sum needs no memory beyond its array.
 func (d *Device) allocPartials() error {

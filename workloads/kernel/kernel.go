@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -46,6 +47,10 @@ var Workload = &workloads.Workload{
 		return k.workload.Check(ctx, dir, args, answer)
 	},
 	Validate: offloadjob.Validate,
+	Footprint: func(args workloads.Args) workloads.Footprint {
+		k, args := choose(args)
+		return k.workload.Footprint(args)
+	},
 }
 
 type kernel struct {
@@ -67,6 +72,7 @@ var kernels = map[string]kernel{
 func choose(args workloads.Args) (kernel, workloads.Args) {
 	k, theirs := kernels[args["kernel"]], maps.Clone(args)
 	theirs[k.records] = strconv.Itoa(args.Int("bytes") / k.recordBytes)
+	theirs["datasets"] = "1"
 	return k, theirs
 }
 
@@ -110,6 +116,7 @@ func run(ctx context.Context, job workloads.Job) (result workloads.Result, err e
 	k, _ := choose(job.Args)
 	seconds, bandwidths := make([]float64, 1+k.rounds), make([]float64, 1+k.rounds)
 	for round := range seconds {
+		runtime.GC() // The last result is garbage, and not this round's cost.
 		if bandwidths[round], err = device.Bandwidth(array); err != nil {
 			return result, err
 		}

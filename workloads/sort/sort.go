@@ -22,13 +22,23 @@ var Workload = &workloads.Workload{
 		offloadjob.PartitionsParam,
 		offloadjob.AlgorithmParam,
 	}, offloadjob.CallParams...),
-	Shrink:   workloads.Shrink{Smoke: 1000, Quick: 50},
-	Calls:    offloadjob.Calls,
-	Metrics:  offloadjob.CallMetrics,
-	Generate: generate,
-	Run:      run,
-	Check:    check,
-	Validate: offloadjob.Validate,
+	Shrink:    workloads.Shrink{Smoke: 1000, Quick: 50},
+	Calls:     offloadjob.Calls,
+	Metrics:   offloadjob.CallMetrics,
+	Generate:  generate,
+	Run:       run,
+	Check:     check,
+	Validate:  offloadjob.Validate,
+	Footprint: footprint,
+}
+
+func footprint(args workloads.Args) workloads.Footprint {
+	bytes := 8 * float64(args.Int("pairs"))
+	f := workloads.Footprint{Input: bytes, Memory: (offloadjob.HeldCopies(args) + 2) * bytes} // with a result, and the check's copy
+	if args["device"] == "none" {
+		f.Scratch = offloadjob.Calls * bytes // each call's shuffle
+	}
+	return f
 }
 
 func generate(ctx context.Context, dir string, args workloads.Args) error {

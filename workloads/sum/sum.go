@@ -27,6 +27,10 @@ var Workload = &workloads.Workload{
 	Generate: generate,
 	Run:      run,
 	Check:    check,
+	Footprint: func(args workloads.Args) workloads.Footprint {
+		bytes := 4 * float64(args.Int("integers"))
+		return workloads.Footprint{Input: bytes, Memory: offloadjob.HeldCopies(args) * bytes}
+	},
 }
 
 func generate(ctx context.Context, dir string, args workloads.Args) error {

@@ -17,7 +17,7 @@ const Library = "libnvidia-ml.so.1"
 type (
 	status      int32   // nvmlReturn_t
 	card        uintptr // nvmlDevice_t
-	memory      struct{ total, free, used uint64 }
+	memory      struct{ total, _, used uint64 } // the middle one is what is free
 	utilization struct{ gpu, memory uint32 }
 )
 

@@ -24,6 +24,9 @@ var CallParams = []workloads.Param{
 	{Name: "datasets", Role: workloads.Mode, Default: "1", Min: 1, Max: Calls},
 }
 
+// HeldCopies is how many times [Run] holds the input: each dataset's blocks, and its array.
+func HeldCopies(args workloads.Args) float64 { return 2 * float64(args.Int("datasets")) }
+
 // CallMetrics are what [Run] measures of each call. The phases add up to sec/op.
 // The ordinary operators have no phases.
 var CallMetrics = []workloads.Metric{
