@@ -49,7 +49,7 @@ func TestCard(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Logf("%s, %d multiprocessors, %d bytes free", d.Name(), d.multiprocessors, d.Memory())
+	t.Logf("card: %s, %d multiprocessors, %d bytes free", d.Name(), d.multiprocessors, d.Memory())
 	standIn := d.StandIn()
 	if err := d.Close(); err != nil {
 		t.Fatal(err)
