@@ -20,11 +20,14 @@ claims:
     expect: not-reproduced
     because: >
       With 64 partitions, NWeight makes fewer than 100 write drops before it reads evicted blocks back. So read drops
-      are among the first 100, and both bypasses turn on together.
+      are among the first 100.
   - id: two-switches
     says: Write bypass turns on, and about 30 read drops later read bypass does too.
     of: {method: dynamic}
     switches: [write-bypass, read-bypass]
+    expect: not-reproduced
+    because: >
+      Read drops are already over 20% at the 100th drop, so the paper's own rule turns both bypasses on at once.
   - id: drops-stop
     says: After the last switch, drops stop.
     metric: drops-after-switch

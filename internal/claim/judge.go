@@ -141,6 +141,9 @@ func judgeSwitches(c record.Claim, pair record.Pair, cell summary.Cell) finding 
 	result.words = cell.Cache.EndsOn()
 	if c.Form == record.ClaimSwitches {
 		holds, result.words = slices.Equal(cell.Cache.Switches, c.Switches), switchList(cell.Cache.Switches)
+		if gap, both := cell.Cache.Measures[record.SwitchGap]; both && gap == 0 {
+			holds, result.words = false, "both at once" // One was logged first, but that is no order.
+		}
 	}
 	switch {
 	case !result.exact:

@@ -171,3 +171,17 @@ func TestDriftThatRoundsShareChangesNoVerdict(t *testing.T) {
 		}
 	})
 }
+
+func TestSwitchesAtTheSameDropHaveNoOrder(t *testing.T) {
+	inOrder := []record.EventKind{record.WriteBypassOn, record.ReadBypassOn}
+	claim := record.Claim{Form: record.ClaimSwitches, Switches: inOrder, Pairs: []record.Pair{{Of: 0}}}
+	for gap, want := range map[float64]record.Verdict{0: record.NotReproduced, 30: record.Reproduced} {
+		cell := summary.Cell{
+			Status: record.OK, Metrics: map[string]summary.Metric{record.Switches: {Exact: true}},
+			Cache: &record.Cache{Switches: inOrder, Measures: map[string]float64{record.SwitchGap: gap}},
+		}
+		if got := Judge(claim, []summary.Cell{cell}, nil); got.Verdict != want {
+			t.Errorf("%v drops apart: %s; want %s", gap, got.Verdict, want)
+		}
+	}
+}

@@ -39,11 +39,12 @@ const (
 	FirstWindowShare = "first-window-read-share" // read drops among the first window of drops
 	LateWriteDrops   = "late-write-drops"        // write drops among the second half of all drops
 	DropsAfterSwitch = "drops-after-switch"      // after the last switch
+	SwitchGap        = "drops-between-switches"  // zero when both bypasses came at once
 	ReadsPerWrite    = "reads-per-write"         // of cached blocks
 )
 
 // Measures lists the names in Cache.Measures.
-var Measures = []string{ReadDropShare, FirstWindowShare, LateWriteDrops, DropsAfterSwitch, ReadsPerWrite}
+var Measures = []string{ReadDropShare, FirstWindowShare, LateWriteDrops, DropsAfterSwitch, SwitchGap, ReadsPerWrite}
 
 // Direction returns "lower" or "higher", whichever is better in a unit, or "" if that is unknown.
 func (s *Sample) Direction(unit string) string {

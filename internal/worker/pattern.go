@@ -40,6 +40,9 @@ func DropPattern(events []record.Event, window int) (switches []record.EventKind
 		if event.Kind == record.WriteDrop || event.Kind == record.ReadDrop {
 			drops = append(drops, event.Kind)
 		} else {
+			if len(switches) > 0 {
+				measures[record.SwitchGap] = float64(len(drops) - beforeLastSwitch)
+			}
 			switches, beforeLastSwitch = append(switches, event.Kind), len(drops)
 		}
 	}

@@ -16,7 +16,7 @@ func TestDropPattern(t *testing.T) {
 		events = append(events, record.Event{Kind: kinds[letter]})
 	}
 	switches, measures := DropPattern(events, 4)
-	want := map[string]float64{record.ReadDropShare: 0.5, record.FirstWindowShare: 0.25, record.LateWriteDrops: 1, record.DropsAfterSwitch: 2}
+	want := map[string]float64{record.ReadDropShare: 0.5, record.FirstWindowShare: 0.25, record.LateWriteDrops: 1, record.DropsAfterSwitch: 2, record.SwitchGap: 2}
 	if !maps.Equal(measures, want) || !slices.Equal(switches, []record.EventKind{record.WriteBypassOn, record.ReadBypassOn}) {
 		t.Errorf("switches %v, measures %v; want %v", switches, measures, want)
 	}
