@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // MapValues applies f to each value. The keys stay where they are, so the
 // result keeps d's partitioner.
@@ -20,19 +23,40 @@ func MapValues[K, V, W any](d *Dataset[Pair[K, V]], f func(V) W) *Dataset[Pair[K
 // of d and then across them. f must be associative. In each new partition,
 // keys come in the order of their first appearance.
 func ReduceByKey[K comparable, V any](d *Dataset[Pair[K, V]], by *Partitioner[K], f func(a, b V) V) *Dataset[Pair[K, V]] {
+	spaces := sync.Pool{New: func() any { return &foldSpace[K, V]{index: newKeyIndex(by.hash, 0)} }}
 	reduce := func(pairs []Pair[K, V]) []Pair[K, V] {
-		index := newKeyIndex(by.hash, len(pairs))
-		var out []Pair[K, V]
-		for _, pair := range pairs {
-			if i := index.add(pair.Key); int(i) < len(out) {
-				out[i].Value = f(out[i].Value, pair.Value)
-			} else {
-				out = append(slices.Grow(out, cap(index.keys)-len(out)), pair)
-			}
-		}
+		space := spaces.Get().(*foldSpace[K, V])
+		out := space.fold(pairs, f)
+		spaces.Put(space) // Not after a panic, which leaves it half used.
 		return out
 	}
 	return byKey("reduce-by-key", d, by, reduce, reduce).WithCodec(d.codec)
+}
+
+// foldSpace is work space that ReduceByKey's tasks hand on, so that only the first pays to grow it.
+type foldSpace[K comparable, V any] struct {
+	index  *keyIndex[K]
+	values []V // by key number
+}
+
+func (s *foldSpace[K, V]) fold(pairs []Pair[K, V], f func(a, b V) V) []Pair[K, V] {
+	index, values := s.index, s.values
+	index.most = len(pairs)
+	for _, pair := range pairs {
+		if i := index.add(pair.Key); int(i) < len(values) {
+			values[i] = f(values[i], pair.Value)
+		} else {
+			values = append(slices.Grow(values, cap(index.keys)-len(values)), pair.Value)
+		}
+	}
+	out := make([]Pair[K, V], len(values))
+	for i, key := range index.keys {
+		out[i] = Pair[K, V]{key, values[i]}
+	}
+	index.reset()
+	clear(values)
+	s.values = values[:0]
+	return out
 }
 
 // GroupByKey gathers the values of each key, in order. In each new partition,

@@ -23,6 +23,13 @@ func newKeyIndex[K comparable](hash func(K) uint64, most int) *keyIndex[K] {
 	return &keyIndex[K]{hash: hash, most: most, slots: make([]keySlot, 256)}
 }
 
+// reset forgets the keys and keeps the room.
+func (x *keyIndex[K]) reset() {
+	clear(x.slots)
+	clear(x.keys)
+	x.keys = x.keys[:0]
+}
+
 // probe returns key's slot, or the empty one where it belongs.
 func (x *keyIndex[K]) probe(key K, hash uint32) *keySlot {
 	mask := uint32(len(x.slots) - 1)

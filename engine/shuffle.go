@@ -10,6 +10,7 @@ import (
 	"github.com/sparkrepro/repro/engine/internal/layout"
 	"github.com/sparkrepro/repro/engine/internal/shuffle"
 	"github.com/sparkrepro/repro/engine/internal/store"
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // Shuffle moves records between partitions, through disk. For each partition
@@ -133,7 +134,7 @@ func scatter[T any](records []T, bucketOf []int32, n int) [][]T {
 	for _, b := range bucketOf {
 		next[b]++
 	}
-	all, buckets := make([]T, len(records)), make([][]T, n)
+	all, buckets := bulk.Make[T](len(records)), make([][]T, n)
 	start := 0
 	for b, size := range next {
 		buckets[b], next[b] = all[start:start+size:start+size], start

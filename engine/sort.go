@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // samplesPerRange keeps the largest range within about a fifth of the mean.
@@ -24,7 +26,7 @@ func SortByKey[K cmp.Ordered, V any](d *Dataset[Pair[K, V]], partitions int) *Da
 		}
 	}
 	s.split = func(_ int, pairs []Pair[K, V]) ([][]Pair[K, V], error) {
-		bucketOf := make([]int32, len(pairs))
+		bucketOf := bulk.Make[int32](len(pairs))
 		for i := range pairs {
 			bucketOf[i] = countBelow(bounds, pairs[i].Key)
 		}

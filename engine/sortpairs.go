@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/sparkrepro/repro/engine/internal/layout"
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // shortRun is the length up to which an insertion sort wins.
@@ -31,7 +32,7 @@ func radixSort[K, V any](pairs []Pair[K, V], signed bool) []Pair[K, V] {
 	for i := range pairs {
 		varying |= layout.Bits(&pairs[i].Key) ^ layout.Bits(&pairs[0].Key)
 	}
-	spare := make([]Pair[K, V], len(pairs))
+	spare := bulk.Make[Pair[K, V]](len(pairs))
 	for shift := uint(0); shift < width; shift += 8 {
 		if byte(varying>>shift) == 0 {
 			continue
@@ -65,7 +66,7 @@ func mergeSort[K cmp.Ordered, V any](pairs []Pair[K, V]) []Pair[K, V] {
 			}
 		}
 	}
-	spare := make([]Pair[K, V], n)
+	spare := bulk.Make[Pair[K, V]](n)
 	for width := shortRun; width < n; width *= 2 {
 		for start := 0; start < n; start += 2 * width {
 			middle, end := min(start+width, n), min(start+2*width, n)

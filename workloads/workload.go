@@ -98,9 +98,10 @@ func (a Args) Seed() uint64 { return uint64(a.Int("seed")) }
 
 // Job is what Run works with. The harness opens and closes the engine.
 type Job struct {
-	Engine *engine.Context
-	Input  string // the folder that Generate filled
-	Args   Args
+	Engine  *engine.Context
+	Input   string // the folder that Generate filled
+	Scratch string // a folder for temporary files, on the disk that the engine spills to
+	Args    Args
 }
 
 // Result is what Run hands back.

@@ -55,7 +55,7 @@ func runJob(ctx context.Context, workload *workloads.Workload, request Request) 
 	}
 	before := probe.Self()
 	start = time.Now()
-	done.Result, err = workload.Run(ctx, workloads.Job{Engine: session, Input: request.Input, Args: workloads.Args(request.Params)})
+	done.Result, err = workload.Run(ctx, workloads.Job{Engine: session, Input: request.Input, Scratch: request.Scratch, Args: workloads.Args(request.Params)})
 	done.wall = time.Since(start)
 	done.usage, done.stats = probe.Self().Since(before), session.Stats()
 	var unprofiled error

@@ -14,6 +14,9 @@ import (
 
 func measure(ctx context.Context, workload *workloads.Workload, request Request) (Reply, error) {
 	tasks := workloads.Args(request.Params).Int(param.Tasks)
+	if workload.Caches {
+		collectEarly()
+	}
 	if request.Limit > 0 {
 		debug.SetMemoryLimit(heapLimit(request.Limit, request.Sizing.LargestBlockBytes, tasks))
 	}
@@ -34,14 +37,6 @@ func measure(ctx context.Context, workload *workloads.Workload, request Request)
 		}
 	}
 	return Reply{Sample: sample, Pprof: done.pprof}, nil
-}
-
-// heapLimit makes the collector free dropped blocks early. Left alone, the heap grows to twice the cache.
-// Beside the cache there must be room for the blocks that tasks hold, and for garbage between collections.
-func heapLimit(limit, largestBlock int64, tasks int) int64 {
-	const blocksInHand, slack = 4, 128 << 20
-	limit = min(limit, 1<<60)
-	return limit + limit/10 + blocksInHand*int64(tasks)*largestBlock + slack
 }
 
 // rows gives one row for the job, or one for each of its calls.

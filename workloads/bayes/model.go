@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparkrepro/repro/engine"
+	"github.com/sparkrepro/repro/internal/bulk"
 	"github.com/sparkrepro/repro/workloads/internal/matrix"
 )
 
@@ -28,7 +29,7 @@ type vector struct {
 
 // train fits the model in one pass over the examples.
 func train(ctx context.Context, examples *engine.Dataset[vectors], labels, features int) (*model, error) {
-	pages, sums := make([]int, labels), make([]float64, labels*features)
+	pages, sums := make([]int, labels), bulk.Make[float64](labels*features)
 	err := engine.Aggregate(ctx, examples, func(_ int, block []vectors) (labelSums, error) {
 		return sumByLabel(&block[0], labels, features), nil
 	}, func(part labelSums) {
@@ -49,7 +50,7 @@ func train(ctx context.Context, examples *engine.Dataset[vectors], labels, featu
 // newModel applies smoothing 1 to sums, which has a row of features for each label.
 func newModel(pages []int, sums []float64) *model {
 	labels, features := len(pages), len(sums)/len(pages)
-	m := &model{labels: labels, weights: make([]float64, len(sums))}
+	m := &model{labels: labels, weights: bulk.Make[float64](len(sums))}
 	allPages, totals := 0, make([]float64, labels)
 	for label, count := range pages {
 		allPages += count

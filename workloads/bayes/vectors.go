@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sparkrepro/repro/engine"
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // vectors is a block of labelled sparse vectors in compressed rows.
@@ -80,7 +81,7 @@ func (d *dictionary) vectorise(input []uint32) vectors {
 	pages, entries := d.measure(input)
 	// The loop below stores before it knows whether to keep, which saves an
 	// unpredictable branch and needs one spare entry.
-	index, value := make([]uint32, entries+1), make([]float64, entries+1)
+	index, value := bulk.Make[uint32](entries+1), bulk.Make[float64](entries+1)
 	v := vectors{Label: make([]uint32, 0, pages), Start: make([]int, 1, pages+1), Index: index[:entries], Value: value[:entries]}
 	counts, n := make([]uint32, len(d.index)), 0
 	for label, words := range pagesOf(input) {

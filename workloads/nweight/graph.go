@@ -3,6 +3,7 @@ package nweight
 import (
 	"slices"
 
+	"github.com/sparkrepro/repro/internal/bulk"
 	"github.com/sparkrepro/repro/workloads/internal/ranges"
 )
 
@@ -124,7 +125,7 @@ func (old parcel) updated(changes parcel) parcel {
 // messages returns the next list of each source in partition p. All edges of a
 // source are here, so its sums are final and only the heaviest need be sent.
 func (g graph) messages(p int, t *triplets) lists {
-	rowOf := make([]uint32, g.vertices.Len())
+	rowOf := bulk.Make[uint32](g.vertices.Len())
 	for _, copies := range t.Copies {
 		for row, v := range copies.Vertex {
 			rowOf[v] = uint32(row)
@@ -140,7 +141,7 @@ func (g graph) messages(p int, t *triplets) lists {
 		bound += min(paths, g.limit)
 	}
 	next := newLists(t.Edges.rows(), bound)
-	sums := targetSums{place: make([]uint32, g.vertices.Len())}
+	sums := targetSums{place: bulk.Make[uint32](g.vertices.Len())}
 	for i := range t.Edges.rows() {
 		source := g.vertices.First(p) + uint32(i)
 		neighbours, scales := t.Edges.row(i)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // lists holds one list of weighted targets for each row, in no order.
@@ -14,7 +16,7 @@ type lists struct {
 }
 
 func newLists(rows, entries int) lists {
-	return lists{make([]uint32, 1, rows+1), make([]uint32, 0, entries), make([]float64, 0, entries)}
+	return lists{make([]uint32, 1, rows+1), bulk.Make[uint32](entries)[:0], bulk.Make[float64](entries)[:0]}
 }
 
 func (l *lists) rows() int { return len(l.Start) - 1 }

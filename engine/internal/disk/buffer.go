@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"syscall"
 	"unsafe"
+
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 const (
@@ -32,22 +33,12 @@ func alignedBuffer(size, align int64) []byte {
 		return nil
 	}
 	if size > largeAllocation {
-		if b := uncleared(size); misalignment(b, align) == 0 {
+		if b := bulk.Uncleared(int(size)); misalignment(b, align) == 0 {
 			return b
 		}
 	}
-	b := uncleared(size + align)
+	b := bulk.Uncleared(int(size + align))
 	return b[misalignment(b, align):][:size:size]
-}
-
-// uncleared allocates without the pass over memory that make spends on zeros,
-// which a read would overwrite. strings.Builder is the standard library's one
-// way to such memory; the string itself goes no further than this function.
-func uncleared(size int64) []byte {
-	var b strings.Builder
-	b.Grow(int(size))
-	b.WriteByte(0)
-	return unsafe.Slice(unsafe.StringData(b.String()), size)
 }
 
 // readAtLeast reads into buf until it has want bytes. Unlike ReadAt it does
