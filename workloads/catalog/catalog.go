@@ -6,6 +6,7 @@ import (
 	"github.com/sparkrepro/repro/workloads/bayes"
 	"github.com/sparkrepro/repro/workloads/kernel"
 	"github.com/sparkrepro/repro/workloads/kmeans"
+	"github.com/sparkrepro/repro/workloads/limits"
 	"github.com/sparkrepro/repro/workloads/nweight"
 	"github.com/sparkrepro/repro/workloads/pagerank"
 	"github.com/sparkrepro/repro/workloads/phases"
@@ -19,6 +20,7 @@ var all = []*workloads.Workload{
 	nweight.Workload,
 	pagerank.Workload,
 	kmeans.Pass,
+	limits.Workload,
 
 	phases.Workload,
 

@@ -124,65 +124,48 @@ func (old parcel) updated(changes parcel) parcel {
 
 // messages returns the next list of each source in partition p. All edges of a
 // source are here, so its sums are final and only the heaviest need be sent.
+//
+// Nearly every look-up misses the processor's cache. Each kind has a loop of
+// its own, with no branch on what it finds, so that the misses overlap.
 func (g graph) messages(p int, t *triplets) lists {
+	copies := g.locate(t)
+	bound := 0
+	for i := range t.Edges.rows() {
+		paths := 0
+		for _, c := range copies[t.Edges.Start[i]:t.Edges.Start[i+1]] {
+			paths += int(c.to - c.from)
+		}
+		bound += min(paths, g.limit)
+	}
+	next := newLists(t.Edges.rows(), bound)
+	var sums targetSums
+	for i := range t.Edges.rows() {
+		for e := t.Edges.Start[i]; e < t.Edges.Start[i+1]; e++ {
+			c := copies[e]
+			l := &t.Copies[c.parcel].Lists
+			sums.add(l.Target[c.from:c.to], l.Weight[c.from:c.to], t.Edges.Weight[e])
+		}
+		next.addHeaviest(sums.take(g.vertices.First(p)+uint32(i)), g.limit)
+	}
+	return next
+}
+
+// span is the entries of one list in one parcel.
+type span struct{ parcel, from, to uint32 }
+
+// locate finds the copy of each edge's target's list.
+func (g graph) locate(t *triplets) []span {
 	rowOf := bulk.Make[uint32](g.vertices.Len())
 	for _, copies := range t.Copies {
 		for row, v := range copies.Vertex {
 			rowOf[v] = uint32(row)
 		}
 	}
-	bound := 0
-	for i := range t.Edges.rows() {
-		neighbours, _ := t.Edges.row(i)
-		paths := 0
-		for _, v := range neighbours {
-			paths += t.Copies[g.vertices.Of(v)].Lists.size(int(rowOf[v]))
-		}
-		bound += min(paths, g.limit)
+	spans := make([]span, len(t.Edges.Target))
+	for e, v := range t.Edges.Target {
+		parcel := g.vertices.Of(v)
+		start := t.Copies[parcel].Lists.Start[rowOf[v]:]
+		spans[e] = span{uint32(parcel), start[0], start[1]}
 	}
-	next := newLists(t.Edges.rows(), bound)
-	sums := targetSums{place: bulk.Make[uint32](g.vertices.Len())}
-	for i := range t.Edges.rows() {
-		source := g.vertices.First(p) + uint32(i)
-		neighbours, scales := t.Edges.row(i)
-		for n, v := range neighbours {
-			targets, weights := t.Copies[g.vertices.Of(v)].Lists.row(int(rowOf[v]))
-			sums.add(targets, weights, scales[n], source)
-		}
-		next.addHeaviest(sums.take(), g.limit)
-	}
-	return next
-}
-
-// targetSums adds up weights by target.
-type targetSums struct {
-	entries []entry
-	place   []uint32 // by target: one more than its index in entries, or zero
-}
-
-func (s *targetSums) add(targets []uint32, weights []float64, scale float64, except uint32) {
-	entries, place := s.entries, s.place
-	for i, target := range targets {
-		if target == except {
-			continue
-		}
-		weight := float64(weights[i] * scale) // The conversion stops the compiler from fusing.
-		if at := place[target]; at != 0 {
-			entries[at-1].weight += weight
-			continue
-		}
-		entries = append(entries, entry{target, weight})
-		place[target] = uint32(len(entries))
-	}
-	s.entries = entries
-}
-
-// take returns the sums, which are valid until the next add, and starts again.
-func (s *targetSums) take() []entry {
-	entries := s.entries
-	for _, e := range entries {
-		s.place[e.target] = 0
-	}
-	s.entries = entries[:0]
-	return entries
+	return spans
 }

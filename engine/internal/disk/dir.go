@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 
 	"github.com/gofrs/flock"
+
+	"github.com/sparkrepro/repro/internal/directio"
 )
 
 const (
@@ -105,7 +107,7 @@ func (d *Dir) Close() error {
 
 func (d *Dir) open(path string, flag int) (*os.File, error) {
 	if d.direct {
-		f, err := openDirect(path, flag)
+		f, err := directio.Open(path, flag)
 		if !errors.Is(err, errors.ErrUnsupported) {
 			return f, err
 		}

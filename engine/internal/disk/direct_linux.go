@@ -1,19 +1,10 @@
 package disk
 
 import (
-	"errors"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
-
-func openDirect(path string, flag int) (*os.File, error) {
-	f, err := os.OpenFile(path, flag|unix.O_DIRECT, 0o600)
-	if errors.Is(err, unix.EINVAL) {
-		return nil, errors.ErrUnsupported
-	}
-	return f, err
-}
 
 // alignment is what direct I/O on f needs of addresses, offsets and lengths.
 // It is often 512, which pads a small block far less than a page does.

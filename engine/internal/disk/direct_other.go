@@ -1,13 +1,8 @@
-//go:build !linux && !darwin
+//go:build !linux
 
 package disk
 
-import (
-	"errors"
-	"os"
-)
-
-func openDirect(string, int) (*os.File, error) { return nil, errors.ErrUnsupported }
+import "os"
 
 func alignment(*os.File) int64 { return pageSize }
 

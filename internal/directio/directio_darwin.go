@@ -1,4 +1,4 @@
-package disk
+package directio
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func openDirect(path string, flag int) (*os.File, error) {
+func open(path string, flag int) (*os.File, error) {
 	f, err := os.OpenFile(path, flag, 0o600)
 	if err != nil {
 		return nil, err
@@ -18,7 +18,3 @@ func openDirect(path string, flag int) (*os.File, error) {
 	}
 	return f, nil
 }
-
-func alignment(*os.File) int64 { return pageSize }
-
-func livesInMemory(*os.File) bool { return false }

@@ -1,0 +1,8 @@
+// Package directio opens files so that their reads and writes bypass the page cache.
+package directio
+
+import "os"
+
+// Open is os.OpenFile for a private file. Its error is errors.ErrUnsupported if the system or
+// the file system has no direct I/O. Buffers, offsets and lengths must be aligned; a page will do.
+func Open(path string, flag int) (*os.File, error) { return open(path, flag) }
