@@ -36,6 +36,8 @@ type Context struct {
 
 	inputBytes, shuffleRead, shuffleWrote, lostShuffles atomic.Int64
 
+	wastedReads atomic.Int64 // begun ahead and never used; only a failure or a concurrent job causes any
+
 	mu        sync.Mutex
 	datasets  []DatasetStats // by ID; what is known of each without running it
 	persisted map[int]*node

@@ -113,7 +113,7 @@ func (n *node) runTask(t *store.Task, partition int, work taskFunc, fail func(er
 		if err != nil {
 			fail(err)
 		}
-		t.Ahead.Discard()
+		n.context.wastedReads.Add(t.Ahead.Discard())
 	}()
 	defer n.guard(partition, &err)
 	err = work(t, partition)

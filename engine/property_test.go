@@ -212,6 +212,9 @@ func runProgram(ctx context.Context, t *rapid.T, program []instruction, options 
 		collect(v)
 	}
 
+	if wasted := e.wastedReads.Load(); wasted != 0 {
+		t.Fatalf("%+v: %d reads were begun and not used", options, wasted)
+	}
 	noError(e.Close())
 	if left := must(os.ReadDir(e.scratch)); len(left) != 0 || e.store.Counts().CachedBytes != 0 {
 		t.Fatalf("Close left %v and %d cached bytes", left, e.store.Counts().CachedBytes)

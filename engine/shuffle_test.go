@@ -43,9 +43,17 @@ func TestLostShuffleIsWrittenAgain(t *testing.T) {
 
 func TestAShuffleThatIsAlwaysLostEndsTheJob(t *testing.T) {
 	e := startEngine(t, Options{Tasks: 1})
-	cleaner := Generate(e.Context, 1, func(int) ([]int64, error) { return nil, os.Remove(e.files("shuffle")[0]) })
-	d := PartitionBy(byRemainder(FromSlice(e.Context, upTo(1), 1), 1), HashPartitioner[int64](1))
-	errorSays(t, countError(t, Zip(cleaner, d)), "(partition-by), partition 0", "shuffle output is lost")
+	// The first output is large enough to be written at once, and the second task removes it.
+	source := Generate(e.Context, 2, func(p int) ([]byte, error) {
+		if p == 0 {
+			return make([]byte, 8<<20), nil
+		}
+		return nil, os.Remove(e.files("shuffle")[0])
+	})
+	d := Shuffle(source, 1, func(_ int, bytes []byte) ([][]byte, error) {
+		return [][]byte{append([]byte{1}, bytes...)}, nil
+	})
+	errorSays(t, countError(t, d), "(shuffle), partition 0", "shuffle output is lost")
 }
 
 func TestUnreachableShuffleLosesItsFile(t *testing.T) {

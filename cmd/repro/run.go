@@ -38,6 +38,7 @@ Examples:
 			&cli.BoolFlag{Name: "resume", Usage: "finish the run in --out, or the latest one"},
 			&cli.BoolFlag{Name: "strict", Usage: "let timed claims fail the run too"},
 			&cli.BoolFlag{Name: "trace", Usage: "also record each cell's block trace, for repro replay"},
+			&cli.BoolFlag{Name: "pprof", Usage: "also record each cell's CPU and heap profile, for go tool pprof"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the plan and run nothing"},
 		},
 		Action: run,
@@ -74,7 +75,7 @@ func run(c *cli.Context) error {
 }
 
 func runOptions(c *cli.Context) (options runner.Options, err error) {
-	options = runner.Options{Count: c.Int("count"), Out: c.String("out"), Resume: c.Bool("resume"), Trace: c.Bool("trace"), Log: c.App.ErrWriter}
+	options = runner.Options{Count: c.Int("count"), Out: c.String("out"), Resume: c.Bool("resume"), Trace: c.Bool("trace"), Pprof: c.Bool("pprof"), Log: c.App.ErrWriter}
 	if options.Profile, err = experiment.ParseProfile(c.String("profile")); err != nil {
 		return options, err
 	}

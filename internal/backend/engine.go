@@ -71,7 +71,7 @@ func (e *Engine) Measure(ctx context.Context, task Task, round int) (record.Samp
 	reply, err := e.ask(ctx, worker.Request{
 		Action: worker.Measure, Params: param.Stated(task.Params), Input: own.input,
 		Limit: param.MemoryBytes(task.Params[param.Memory], sizing.CachedBytes), Sizing: sizing,
-		Lineage: round == 1, Timeline: round == 1 && task.Timeline, TraceFile: task.TraceFile,
+		Lineage: round == 1, Timeline: round == 1 && task.Timeline, TraceFile: task.TraceFile, PprofStem: task.PprofStem,
 	}, task.Timeout)
 	if err != nil {
 		return record.Sample{}, err

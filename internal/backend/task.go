@@ -28,6 +28,8 @@ type Task struct {
 	Timeline bool
 	// TraceFile, if set, is where the engine writes the block trace. Recording it spoils the timings.
 	TraceFile string
+	// PprofStem, if set, starts the paths of a CPU and a heap profile, which spoil them too.
+	PprofStem string
 }
 
 // Tasks lists the distinct tasks of the experiments, in order.

@@ -16,6 +16,9 @@ const (
 	SamplesFile  = "samples.jsonl"
 	BenchFile    = "bench.txt"
 	HostFile     = "host.csv"
+	PprofDir     = "pprof"
+	CPUPprof     = ".cpu.pprof" // after the cell's name
+	HeapPprof    = ".heap.pprof"
 	TracesDir    = "traces"
 	GPUFile      = "gpu.csv"
 )

@@ -27,6 +27,8 @@ type Options struct {
 	Resume bool
 	// Trace also records the block trace of each cell that caches.
 	Trace bool
+	// Pprof also records a CPU and a heap profile of each cell.
+	Pprof bool
 	// Log takes progress and warnings.
 	Log io.Writer
 }
@@ -71,7 +73,10 @@ func Run(ctx context.Context, options Options) (*record.Run, error) {
 		err = errors.Join(s.measureAll(ctx), stopSeries())
 	}
 	if err == nil && options.Trace {
-		err = s.recordTraces(ctx, engine)
+		err = s.recordExtra(ctx, engine, traces)
+	}
+	if err == nil && options.Pprof {
+		err = s.recordExtra(ctx, engine, profiles)
 	}
 	return &writer.Run, errors.Join(err, writer.Close())
 }

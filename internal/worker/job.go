@@ -23,7 +23,6 @@ type finished struct {
 	usage  probe.Usage
 	stats  engine.Stats
 	events []record.Event
-	pprof  *Pprof
 }
 
 var eventKinds = map[engine.EventKind]record.EventKind{
@@ -49,7 +48,7 @@ func runJob(ctx context.Context, workload *workloads.Workload, request Request) 
 	if err != nil {
 		return done, err
 	}
-	stopPprof, err := startPprof(request.Pprof)
+	stopPprof, err := startPprof(request.PprofStem)
 	if err != nil {
 		return done, errors.Join(err, session.Close())
 	}
@@ -58,9 +57,7 @@ func runJob(ctx context.Context, workload *workloads.Workload, request Request) 
 	done.Result, err = workload.Run(ctx, workloads.Job{Engine: session, Input: request.Input, Scratch: request.Scratch, Args: workloads.Args(request.Params)})
 	done.wall = time.Since(start)
 	done.usage, done.stats = probe.Self().Since(before), session.Stats()
-	var unprofiled error
-	done.pprof, unprofiled = stopPprof()
-	if err = errors.Join(err, unprofiled, session.Close(), lost); err == nil && options.Trace != nil {
+	if err = errors.Join(err, stopPprof(), session.Close(), lost); err == nil && options.Trace != nil {
 		err = saveTrace(options.Trace, request.TraceFile)
 	}
 	return done, err

@@ -36,7 +36,7 @@ func measure(ctx context.Context, workload *workloads.Workload, request Request)
 			sample.Exact = append(sample.Exact, record.Counts...)
 		}
 	}
-	return Reply{Sample: sample, Pprof: done.pprof}, nil
+	return Reply{Sample: sample}, nil
 }
 
 // rows gives one row for the job, or one for each of its calls.

@@ -2,30 +2,29 @@ package worker
 
 import (
 	"bytes"
+	"errors"
 	"runtime"
 	"runtime/pprof"
+
+	"github.com/sparkrepro/repro/internal/record"
 )
 
-// Pprof holds the profiles of one job, in the form that `go tool pprof` reads.
-type Pprof struct {
-	CPU  []byte `json:"cpu"`
-	Heap []byte `json:"heap"`
-}
-
-// startPprof starts a CPU profile, if one is wanted. stop ends it and adds a heap profile, so it
-// must come before the engine closes and frees its cache.
-func startPprof(wanted bool) (stop func() (*Pprof, error), err error) {
-	if !wanted {
-		return func() (*Pprof, error) { return nil, nil }, nil
+// startPprof starts a CPU profile, unless stem is empty. stop stores it and a heap profile, so
+// it must come before the engine closes and frees its cache.
+func startPprof(stem string) (stop func() error, err error) {
+	if stem == "" {
+		return func() error { return nil }, nil
 	}
 	var cpu, heap bytes.Buffer
 	if err := pprof.StartCPUProfile(&cpu); err != nil {
 		return nil, err
 	}
-	return func() (*Pprof, error) {
+	return func() error {
 		pprof.StopCPUProfile()
 		runtime.GC() // The heap profile is as of the last collection.
-		err := pprof.WriteHeapProfile(&heap)
-		return &Pprof{CPU: cpu.Bytes(), Heap: heap.Bytes()}, err
+		if err := pprof.WriteHeapProfile(&heap); err != nil {
+			return err
+		}
+		return errors.Join(record.WriteFile(stem+record.HeapPprof, heap.Bytes()), record.WriteFile(stem+record.CPUPprof, cpu.Bytes()))
 	}, nil
 }

@@ -42,8 +42,8 @@ type Request struct {
 	Timeline bool `json:"timeline,omitempty"`
 	// Answer is what Check checks.
 	Answer *Answer `json:"answer,omitempty"`
-	// Pprof asks for Reply.Pprof, and spoils the sample's times.
-	Pprof bool `json:"pprof,omitempty"`
+	// PprofStem asks for a CPU and a heap profile, in files whose paths start with it.
+	PprofStem string `json:"pprof_stem,omitempty"`
 	// TraceFile asks for the block trace, in that file.
 	TraceFile string `json:"trace_file,omitempty"`
 }
@@ -61,5 +61,4 @@ type Reply struct {
 	Unsupported bool          `json:"unsupported,omitempty"`
 	Sample      record.Sample `json:"sample"`
 	Sizing      Sizing        `json:"sizing,omitzero"`
-	Pprof       *Pprof        `json:"pprof,omitempty"`
 }

@@ -18,15 +18,16 @@ const timedPasses = 5
 // from the first k. Its answer's Ints are the cluster sizes of the last pass.
 // Its Floats are the final centres, then the cost before each pass.
 var Pass = &workloads.Workload{
-	Name:     "kmeans-pass",
-	Params:   slices.DeleteFunc(slices.Clone(Workload.Params), func(p workloads.Param) bool { return p.Name == "iterations" }),
-	Shrink:   workloads.Shrink{Smoke: 500, Quick: 10},
-	Caches:   true,
-	Calls:    timedPasses,
-	Metrics:  []workloads.Metric{{Unit: "sec/op"}, {Unit: "B/s", HigherIsBetter: true}},
-	Generate: generate,
-	Run:      runPasses,
-	Check:    checkPasses,
+	Name:      "kmeans-pass",
+	Params:    slices.DeleteFunc(slices.Clone(Workload.Params), func(p workloads.Param) bool { return p.Name == "iterations" }),
+	Shrink:    workloads.Shrink{Smoke: 500, Quick: 10},
+	Caches:    true,
+	Calls:     timedPasses,
+	Metrics:   []workloads.Metric{{Unit: "sec/op"}, {Unit: "B/s", HigherIsBetter: true}},
+	Generate:  generate,
+	Run:       runPasses,
+	Check:     checkPasses,
+	Footprint: footprint,
 	Validate: func(args workloads.Args) error {
 		if first, k := args.Int("points")/args.Int("partitions"), args.Int("k"); first < k {
 			return fmt.Errorf("the first partition has %d points, too few to start %d clusters: raise points, or lower k or partitions", first, k)

@@ -45,10 +45,12 @@ func Take[T any](r *Reads, key any, f func() (T, error)) (T, error) {
 	return begun.value.(T), begun.err
 }
 
-// Discard waits for the reads that nobody took, and forgets them.
-func (r *Reads) Discard() {
+// Discard waits for the reads that nobody took, forgets them and returns their number.
+func (r *Reads) Discard() int64 {
+	untaken := len(r.begun)
 	for _, begun := range r.begun {
 		<-begun.done
 	}
 	*r = Reads{}
+	return int64(untaken)
 }
