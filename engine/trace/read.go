@@ -19,10 +19,13 @@ func Read(r io.Reader, name string) (*Trace, error) {
 		return nil, fmt.Errorf("%s:%d: %w", name, s.line, err)
 	}
 	t := &Trace{rows: make([]row, 0, min(strings.Count(s.body, "\n")+1, len(s.body)/len("job,,,\n")))}
-	for {
+	for records := 0; ; records++ {
 		fields, err := s.next()
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) && records > 0 {
 			return t, nil
+		}
+		if errors.Is(err, io.EOF) {
+			err = errors.New("no rows follow the header; record or save the trace again")
 		}
 		if err == nil {
 			err = t.addRecord(fields, s.separator)

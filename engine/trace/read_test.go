@@ -71,6 +71,7 @@ func TestSpreadsheetFormsReadTheSame(t *testing.T) {
 		"header repeated":    everyOp + head,
 		"no version":         replace("version,1,,\n", ""),
 		"decimals":           replace(",7,", ",7.0,", "1234567", "1234567.00"),
+		"exponents":          replace(",7,", ",7e+00,", "1234567", "1.234567E+06"),
 		"thousands":          replace("1234567", `"1,234,567"`, "12000", `"12,000"`),
 		"German numbers":     replace(",", ";", "1234567", "1.234.567,00", "12000", "12\u00a0000"),
 	} {
@@ -94,6 +95,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		head + ",a,0,1\n":                     "2: the op is missing",
 		head + "version,2,,\n":                "2: the trace has format version 2",
 		head + "\n\"job\"\n\ngte\n":           `5: unknown op "gte"`,
+		head:                                  "1: no rows follow the header",
 		head + "get,,0,1\n":                   "2: the dataset is missing",
 		head + "get,a,,1\n":                   "2: the partition cell is empty",
 		head + "get,a,0\n":                    "2: the bytes cell is empty",
@@ -101,7 +103,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		head + "get,a,0,-1\n":                 "2: a block cannot have -1 bytes",
 		head + "get,a,0,1.5\n":                `2: bytes "1.5" is not a whole number`,
 		head + "get,a,0,129.048\n":            `2: bytes "129.048" is not a whole number`,
-		head + "get,a,0,1.29E+05\n":           `2: bytes "1.29e+05" is not a whole number`,
+		head + "get,a,0,1.29E+05\n":           `2: bytes "1.29e+05" may have lost digits`,
 		head + "get,a,0,12.000\n":             `2: bytes "12.000" could have thousands or decimals`,
 		head + "get,a,0,129,048\n":            `2: "048" lies past the last column`,
 		head + "get,a,0,9000000000000000000":  "2: 9000000000000000000 bytes take the trace's total over",
@@ -140,7 +142,7 @@ func TestWhateverReadsReplays(t *testing.T) {
 		rapid.StringMatching(`(unpersist|memory-only|disk-only|memory-and-disk),[bc]`),
 	)
 	rapid.Check(t, func(t *rapid.T) {
-		text := head
+		text := head + "job\n"
 		for _, row := range rapid.SliceOfN(rows, 20, 60).Draw(t, "rows") {
 			if _, err := Read(strings.NewReader(text+row), ""); err == nil {
 				text += row + "\n"

@@ -159,16 +159,20 @@ var (
 	zeroFraction = regexp.MustCompile(`[.,](0{1,2}|0{4,})$`)
 	grouped      = regexp.MustCompile(`^[1-9]\d{0,2}((,\d\d)*(,\d{3})+|(\.\d{3})+|([ '’_\x{a0}\x{202f}]\d{3})+)$`)
 	groupOrZeros = regexp.MustCompile(`^\d{1,3}[.,]000$`)
+	scientific   = regexp.MustCompile(`^(\d)(?:[.,](\d+))?e\+?(\d+)$`)
 )
 
-// wholeNumber reads digits, which a spreadsheet may have grouped or given a
-// fraction of zeros. It refuses 1.2E+05, whose last digits are gone.
+// wholeNumber reads digits, which a spreadsheet may have grouped, or given an
+// exponent or a fraction of zeros.
 func wholeNumber(what, text string, separator rune) (int64, error) {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return n, nil
 	}
 	if text == "" {
 		return 0, fmt.Errorf("the %s cell is empty; give a whole number", what)
+	}
+	if parts := scientific.FindStringSubmatch(text); parts != nil {
+		return scientificNumber(what, parts)
 	}
 	// Where commas separate cells, the decimal mark is a point.
 	commaGroups := separator == ',' && strings.Contains(text, ",")
@@ -184,6 +188,17 @@ func wholeNumber(what, text string, separator rune) (int64, error) {
 		return 0, fmt.Errorf("%s %q is not a whole number of up to 18 digits; write plain digits", what, text)
 	}
 	return n, nil
+}
+
+// scientificNumber takes 1.29048E+05, but not 1.29E+05, whose last digits may be gone.
+func scientificNumber(what string, parts []string) (int64, error) {
+	text, first, fraction := parts[0], parts[1], parts[2]
+	if exponent, err := strconv.Atoi(parts[3]); err == nil && exponent <= len(fraction) && strings.Trim(fraction[exponent:], "0") == "" {
+		if n, err := strconv.ParseInt(first+fraction[:exponent], 10, 64); err == nil {
+			return n, nil
+		}
+	}
+	return 0, fmt.Errorf("%s %q may have lost digits, or is no whole number; format the column as plain digits", what, text)
 }
 
 func keepDigit(r rune) rune {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/sparkrepro/repro/workloads/internal/jobtest"
 )
 
@@ -27,8 +25,12 @@ func TestSmallInputWorkedOut(t *testing.T) {
 }
 
 func TestAnyShapePassesTheCheck(t *testing.T) {
-	rapid.Check(t, func(r *rapid.T) {
-		jobtest.New(t, Workload, jobtest.Draw(r, "values", 1, 50), jobtest.Draw(r, "partitions", 1, 4), jobtest.Draw(r, "tables", 1, 4),
-			jobtest.Draw(r, "passes", 1, 9), jobtest.Draw(r, "phase-length", 1, 4), jobtest.Draw(r, "seed", 0, 1000)).Verified(r)
-	})
+	ranges := jobtest.Ranges{"values": {1, 50}, "partitions": {1, 4}, "tables": {1, 4}, "passes": {1, 9}, "phase-length": {1, 4}}
+	for input := range jobtest.Random(t, Workload, ranges) {
+		input.Verified(t)
+	}
+}
+
+func TestFootprint(t *testing.T) {
+	jobtest.New(t, Workload, "values=20000", "partitions=2", "passes=9").WantFootprint(t)
 }
