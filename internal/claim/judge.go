@@ -22,6 +22,8 @@ type finding struct {
 	words    string
 }
 
+const notMeasured = "not measured"
+
 // weakestFirst ranks verdicts: a claim about several pairs is as good as its weakest.
 var weakestFirst = []record.Verdict{record.NotJudged, record.NotReproduced, record.Inconclusive, record.Partly, record.Reproduced}
 
@@ -76,7 +78,13 @@ func obstacle(c record.Claim, cells []summary.Cell) string {
 			if cell.Status == record.Failed {
 				reason = cell.Name + " failed: " + reason
 			}
-			return sentence(reason)
+			return sentence(cmp.Or(reason, "a cell was not measured"))
+		}
+		if c.Twin == "" {
+			continue
+		}
+		if _, measured := cells[pair.Of].Metrics[c.Twin]; !measured {
+			return fmt.Sprintf("The twin %s was not measured, so nothing picks the best cell.", c.Twin)
 		}
 	}
 	return ""
@@ -112,7 +120,7 @@ func judgePair(c record.Claim, pair record.Pair, cells []summary.Cell) finding {
 		result.exact = of.Exact && against.Exact
 		ratio, ok := summary.Ratio(of, against)
 		if !ok {
-			return judgeWithoutRatio(c, result)
+			return judgeWithoutRatio(c, result, against)
 		}
 		result.measured = &ratio
 	}
@@ -123,9 +131,11 @@ func judgePair(c record.Claim, pair record.Pair, cells []summary.Cell) finding {
 }
 
 // judgeWithoutRatio handles a baseline of zero, against which any exact count is infinitely higher.
-func judgeWithoutRatio(c record.Claim, result finding) finding {
+// Otherwise the two cells share no round.
+func judgeWithoutRatio(c record.Claim, result finding, against summary.Metric) finding {
+	risen := against.Median == 0 && result.measured.Median > 0
 	result.measured, result.words = nil, "no ratio"
-	if result.exact {
+	if result.exact && risen {
 		result.words = "up from zero"
 		result.verdict = decide(c, interval{math.Inf(1), math.Inf(1), math.Inf(1)})
 	}
@@ -157,7 +167,7 @@ func judgeSwitches(c record.Claim, pair record.Pair, cell summary.Cell) finding 
 // absent tells a figure that could not be read from a pattern that the run did not show.
 func absent(c record.Claim, pair record.Pair, cell summary.Cell) finding {
 	if cell.Cache == nil || !slices.Contains(record.Measures, c.Metric) {
-		return finding{pair: pair, verdict: record.NotJudged, words: "not measured"}
+		return finding{pair: pair, verdict: record.NotJudged, words: notMeasured}
 	}
 	drops := cell.Metrics[record.Drops]
 	result := finding{pair: pair, verdict: record.Inconclusive, exact: drops.Exact, words: fmt.Sprintf("only %.0f drops", drops.Median)}

@@ -111,6 +111,7 @@ func TestWhatFailsARun(t *testing.T) {
 		{record.NotReproduced, record.Reproduced, true, false, true, false},
 		{record.NotReproduced, record.Reproduced, false, true, false, false},
 		{record.Inconclusive, record.Reproduced, false, true, true, true},
+		{record.Inconclusive, record.Reproduced, true, true, false, false},
 		{record.NotJudged, record.Reproduced, false, true, true, false},
 	} {
 		outcome := Outcome{Claim: record.Claim{Expect: c.expect, Binding: c.binding}, Verdict: c.verdict, Exact: c.exact}
@@ -183,5 +184,26 @@ func TestSwitchesAtTheSameDropHaveNoOrder(t *testing.T) {
 		if got := Judge(claim, []summary.Cell{cell}, nil); got.Verdict != want {
 			t.Errorf("%v drops apart: %s; want %s", gap, got.Verdict, want)
 		}
+	}
+}
+
+func TestAMissingMetricOrTwinIsNamed(t *testing.T) {
+	cells := cellsOf([][]float64{between(1, 1), between(0.7, 0.7)})
+	for want, c := range map[string]record.Claim{
+		"Nothing measured ns/op. The metrics there are sec/op.": {Form: record.ClaimLower, Metric: "ns/op"},
+		"The twin B/po was not measured":                        {Form: record.ClaimBestChange, Size: -0.3, Twin: "B/po"},
+	} {
+		if got := Judge(againstFirst(c, 1), cells, nil); got.Verdict != record.NotJudged || !strings.HasPrefix(got.Why, want) {
+			t.Errorf("%s: %s; want %q", got.Verdict, got.Why, want)
+		}
+	}
+}
+
+func TestCellsThatShareNoRoundAreNotUpFromZero(t *testing.T) {
+	cells := cellsOf([][]float64{{1, 1}, {1, 1}}, 100, 50)
+	delete(cells[0].Metrics[record.DiskBytes].ByRound, 1)
+	delete(cells[1].Metrics[record.DiskBytes].ByRound, 2)
+	if got := Judge(againstFirst(record.Claim{Form: record.ClaimHigher, Metric: record.DiskBytes}, 1), cells, nil); got.Verdict != record.Inconclusive {
+		t.Errorf("%s: %s", got.Verdict, got.Why)
 	}
 }

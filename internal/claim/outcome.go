@@ -20,5 +20,7 @@ func (o Outcome) Unexpected() bool {
 	return o.Binding && o.Verdict != o.Expect && o.Verdict != record.NotJudged
 }
 
-// Fails reports whether the outcome fails the run. Timed claims do so only in a strict one.
-func (o Outcome) Fails(strict bool) bool { return o.Unexpected() && (o.Exact || strict) }
+// Fails reports whether the outcome fails the run. Timed and inconclusive claims do so only in a strict one.
+func (o Outcome) Fails(strict bool) bool {
+	return o.Unexpected() && (strict || (o.Exact && o.Verdict != record.Inconclusive))
+}

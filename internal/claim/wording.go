@@ -3,6 +3,7 @@ package claim
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -146,6 +147,9 @@ func (w wording) measured(findings []finding) string {
 }
 
 func (w wording) why(weakest finding, all []finding) string {
+	if weakest.words == notMeasured {
+		return w.unmeasured(weakest.pair)
+	}
 	var sentences []string
 	held := 0
 	for _, f := range all {
@@ -174,8 +178,20 @@ func (w wording) why(weakest finding, all []finding) string {
 	return strings.TrimSpace(strings.Join(sentences, " "))
 }
 
+// unmeasured lists what there is instead, since a command's units cannot be checked before it runs.
+func (w wording) unmeasured(pair record.Pair) string {
+	metrics := w.cells[pair.Of].Metrics
+	if _, has := metrics[w.claim.Metric]; has {
+		metrics = w.cells[*pair.Against].Metrics
+	}
+	return fmt.Sprintf("Nothing measured %s%s. The metrics there are %s.",
+		w.claim.Metric, w.place(pair), strings.Join(slices.SortedFunc(maps.Keys(metrics), record.CompareUnits), ", "))
+}
+
 func doubt(f finding) string {
 	switch {
+	case f.measured == nil && f.exact:
+		return "No round measured both cells."
 	case f.measured == nil:
 		return "It takes exact counts to judge this, so set tasks to 1."
 	case !f.measured.HasInterval():
