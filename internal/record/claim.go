@@ -1,5 +1,10 @@
 package record
 
+import (
+	"errors"
+	"fmt"
+)
+
 // Verdict is what the samples say of a claim.
 type Verdict string
 
@@ -68,4 +73,31 @@ type Claim struct {
 type Pair struct {
 	Of      int  `json:"of"`
 	Against *int `json:"against,omitempty"`
+}
+
+// check makes sure that a stored claim has the parts that its form needs.
+func (c *Claim) check(cells int) error {
+	exists := func(cell int) bool { return cell >= 0 && cell < cells }
+	for _, pair := range c.Pairs {
+		if !exists(pair.Of) || (pair.Against != nil && !exists(*pair.Against)) {
+			return errors.New("names a cell that is not there")
+		}
+	}
+	switch c.Form {
+	case ClaimRange, ClaimSwitches, ClaimEndsOn, ClaimNotRun:
+		return nil
+	case ClaimSpeedup:
+		if c.Min == nil || c.Max == nil {
+			return errors.New("lacks its speed-up")
+		}
+	case ClaimChange, ClaimBestChange, ClaimLower, ClaimHigher, ClaimTie, ClaimNotHigher:
+	default:
+		return fmt.Errorf("has the form %q, which this repro does not know", c.Form)
+	}
+	for _, pair := range c.Pairs {
+		if pair.Against == nil {
+			return errors.New("has nothing to compare with")
+		}
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // The files of a run folder that this package or the runner writes.
@@ -98,35 +99,41 @@ func readManifest(dir string) (Manifest, error) {
 	if err := json.Unmarshal(content, &manifest); err != nil {
 		return Manifest{}, fmt.Errorf("%s is damaged: %w", path, err)
 	}
-	if err := manifest.checkPairs(); err != nil {
+	if err := manifest.checkClaims(); err != nil {
 		return Manifest{}, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return manifest, nil
 }
 
-func (m *Manifest) checkPairs() error {
+func (m *Manifest) checkClaims() error {
 	for _, experiment := range m.Experiments {
-		exists := func(cell int) bool { return cell >= 0 && cell < len(experiment.Cells) }
 		for _, claim := range experiment.Claims {
-			for _, pair := range claim.Pairs {
-				if !exists(pair.Of) || (pair.Against != nil && !exists(*pair.Against)) {
-					return fmt.Errorf("claim %q names a cell that %q does not have", claim.ID, experiment.Name)
-				}
+			if err := claim.check(len(experiment.Cells)); err != nil {
+				return fmt.Errorf("claim %q of %q %w", claim.ID, experiment.Name, err)
 			}
 		}
 	}
 	return nil
 }
 
-// Latest returns the run folder under parent that was started last.
+// Latest returns the run folder under parent that was started last. One whose manifest cannot be read
+// counts from when that was written, so that its error is seen and an older run is not taken for it.
 func Latest(parent string) (string, error) {
 	entries, _ := os.ReadDir(parent) // No folder means no runs.
 	var latest string
-	var newest Manifest
+	var newest time.Time
 	for _, entry := range entries {
 		dir := filepath.Join(parent, entry.Name())
-		if manifest, err := readManifest(dir); err == nil && !manifest.Started.Before(newest.Started) {
-			latest, newest = dir, manifest
+		info, err := os.Stat(filepath.Join(dir, ManifestFile))
+		if err != nil {
+			continue
+		}
+		started := info.ModTime()
+		if manifest, err := readManifest(dir); err == nil {
+			started = manifest.Started
+		}
+		if !started.Before(newest) {
+			latest, newest = dir, started
 		}
 	}
 	if latest == "" {

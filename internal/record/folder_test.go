@@ -76,6 +76,9 @@ func TestDamageIsNamed(t *testing.T) {
 		{ManifestFile, `{"format": 99, "experiments": "new"}`, "use a newer repro"},
 		{ManifestFile, `{"name": "a web app"}`, "no format version"},
 		{ManifestFile, `{"format": 1, "experiments": [{"claims": [{"pairs": [{"of": 3}]}]}]}`, "names a cell"},
+		{ManifestFile, `{"format": 1, "experiments": [{"claims": [{"form": "speedup"}]}]}`, "lacks its speed-up"},
+		{ManifestFile, `{"format": 1, "experiments": [{"claims": [{"form": "faster"}]}]}`, "does not know"},
+		{ManifestFile, `{"format": 1, "experiments": [{"cells": [{}], "claims": [{"form": "best-change", "pairs": [{}]}]}]}`, "nothing to compare"},
 		{SamplesFile, "{}\nrubbish\n", "samples.jsonl:2"},
 	} {
 		dir := storedRun(t, 0)
@@ -117,5 +120,15 @@ func TestAUnitIsExactOnlyIfEverySampleIs(t *testing.T) {
 	run.Samples = append(run.Samples, timed("B", 1))
 	if run.Samples[1].Exact = nil; strings.Contains(string(run.Bench()), exact) {
 		t.Errorf("two tasks:\n%s", run.Bench())
+	}
+}
+
+func TestANewerRunThatCannotBeReadIsStillTheLatest(t *testing.T) {
+	parent := filepath.Dir(storedRun(t, 1))
+	newer := filepath.Join(parent, "newer")
+	must(t, os.Mkdir(newer, 0o755))
+	must(t, os.WriteFile(filepath.Join(newer, ManifestFile), []byte(`{"format": 99}`), 0o644))
+	if latest, err := Latest(parent); latest != newer || err != nil {
+		t.Errorf("the latest is %s: %v", latest, err)
 	}
 }
