@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/units"
@@ -86,6 +87,10 @@ func (d *Definition) complete(claim *record.Claim, hasAgainst bool) error {
 		return errors.New("this claim compares cells; add against, such as against: {method: memory-and-disk}")
 	case claim.Twin != "" && claim.Form != record.ClaimBestChange:
 		return errors.New("twin picks the cell for best-change; remove it here")
+	case strings.HasSuffix(claim.Twin, record.Seconds):
+		return fmt.Errorf("twin %s is a time, and the best of several times is the luckiest; name an exact count", claim.Twin)
+	case claim.Form == record.ClaimSpeedup && strings.HasSuffix(claim.Metric, "/s"):
+		return fmt.Errorf("speedup divides times, and %s is a rate; use change or at-least", claim.Metric)
 	case claim.Form == record.ClaimBestChange && claim.Twin == "" && d.command != nil:
 		return errors.New("best-change needs twin, an exact metric that picks the best cell")
 	case claim.Form == record.ClaimBestChange && claim.Twin == "":

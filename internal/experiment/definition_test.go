@@ -92,6 +92,8 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		{sweepFile, "of: {method: read-bypass}", "of: {method: memory-and-disk}", 12, "same cells"},
 		{sweepFile, "of: {method: read-bypass}", "of: {method: [read-bypass, read_bypass]}", 11, "twice"},
 		{sweepFile, "    against: {method: memory-and-disk}\n", "", 10, "add against"},
+		{sweepFile, "change: -33%", "best-change: -33%\n    twin: sec/op", 10, "luckiest"},
+		{commandFile, "sweep:", "claims: [{id: a, metric: B/s, against: {level: 1}, speedup: 2}]\nsweep:", 3, "is a rate"},
 		{sweepFile, "-33%", "-33", 13, "not a percentage"},
 		{sweepFile, "-33%", "-33%\n    direction: lower", 14, "cannot go with"},
 		{sweepFile, "-33%", "-33%\n    expect: reproduce", 14, `did you mean "reproduced"`},

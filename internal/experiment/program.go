@@ -86,3 +86,14 @@ func (d *Definition) checkPlaceholders(fields yamltree.Fields) error {
 	}
 	return nil
 }
+
+// unusedNotes warn of a varied parameter that never reaches the program, whose cells would seem to measure it.
+func (d *Definition) unusedNotes(varied []string) (notes []string) {
+	args := slices.Concat(d.command, d.build)
+	for _, name := range varied {
+		if d.command != nil && slices.Equal(Expand(args, record.Params{name: "a"}), Expand(args, record.Params{name: "b"})) {
+			notes = append(notes, "Neither command nor build has {"+name+"}, so that parameter is only a label.")
+		}
+	}
+	return notes
+}

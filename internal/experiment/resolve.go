@@ -33,12 +33,14 @@ func Resolve(definitions []*Definition, options Options) ([]record.Experiment, e
 	var experiments []record.Experiment
 	var known []string
 	var emptied error
+	var spaces []adjusted
 	cells := 0
 	for _, d := range definitions {
 		space, err := d.space.adjust(options.Profile, settings)
 		if err != nil {
 			return nil, err
 		}
+		spaces = append(spaces, space)
 		r := resolver{Definition: d, adjusted: space, profile: options.Profile}
 		experiment, err := r.resolve()
 		if err != nil {
@@ -62,6 +64,9 @@ func Resolve(definitions []*Definition, options Options) ([]record.Experiment, e
 	}
 	if cells == 0 && emptied != nil {
 		return nil, emptied
+	}
+	if err := checkMatched(spaces); err != nil {
+		return nil, err
 	}
 	return experiments, nil
 }
@@ -101,6 +106,7 @@ func (r *resolver) resolve() (record.Experiment, error) {
 	}
 	experiment.Notes = append(r.sparkNotes(), r.notes...)
 	experiment.Varied = varied(r.planned, slices.Concat([]string{param.Workload}, r.adjusted.order, []string{param.Call}))
+	experiment.Notes = append(r.unusedNotes(experiment.Varied), experiment.Notes...)
 	for _, show := range r.show {
 		experiment.Show = append(experiment.Show, r.resolveShow(show))
 	}

@@ -115,3 +115,26 @@ func TestBuiltinsResolveAtEveryProfile(t *testing.T) {
 		}
 	}
 }
+
+func TestACellIsNeverComparedWithItself(t *testing.T) {
+	const file = "name: x\nworkload: kmeans\nparams: {k: 1, partitions: 1}\nsweep: {points: [2000, 2001]}\nclaims: [{id: flat, against: {points: 2000}, direction: tie}]"
+	if claim := mustResolve(t, file, Quick).Claims[0]; claim.Pairs != nil || !strings.Contains(claim.Skip, "one size") {
+		t.Errorf("%+v", claim)
+	}
+}
+
+func TestEverySelectingValueMustHaveACase(t *testing.T) {
+	if _, err := resolveText(casesFile, Quick, "memory=48%,30%"); err == nil || !strings.Contains(err.Error(), "no cell has memory=30%") {
+		t.Errorf("one value of two: %v", err)
+	}
+}
+
+func TestASweepThatTheCommandIgnoresIsNoted(t *testing.T) {
+	if notes := mustResolve(t, commandFile, Quick).Notes; len(notes) != 0 {
+		t.Errorf("a used parameter: %q", notes)
+	}
+	ignoring := strings.Replace(commandFile, `"-{level}"`, "$level", 1)
+	if notes := mustResolve(t, ignoring, Quick).Notes; len(notes) != 1 || !strings.Contains(notes[0], "{level}") {
+		t.Errorf("an unused parameter: %q", notes)
+	}
+}

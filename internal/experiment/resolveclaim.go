@@ -24,6 +24,10 @@ func (r *resolver) resolveClaim(written writtenClaim) record.Claim {
 			claim.Pairs, claim.Skip = nil, "--set removed cells that this claim is about."
 			return claim
 		}
+		if first := moved[0]; first.Against != nil && first.Of == *first.Against {
+			claim.Pairs, claim.Skip = nil, fmt.Sprintf("The %s profile shrinks the cells that this claim compares to one size.", r.profile)
+			return claim
+		}
 		claim.Pairs, claim.Binding = append(claim.Pairs, moved...), claim.Binding && own
 	}
 	if r.spark && !claim.Binding { // What the file expects, and why, is about the engine.

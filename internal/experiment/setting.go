@@ -51,6 +51,8 @@ type adjusted struct {
 	overridden []axis
 	// kept holds the values that the profile keeps of the sweep.
 	kept record.Filter
+	// unmatched holds, for each setting that selects among cases, the values that no case has.
+	unmatched []axis
 	// emptied says which setting matched none of the cases, if one did.
 	emptied error
 }
@@ -118,6 +120,7 @@ func (a *adjusted) selectCases(setting axis) bool {
 	if len(offered) < 2 {
 		return false
 	}
+	a.unmatched = append(a.unmatched, axis{setting.name, slices.DeleteFunc(slices.Clone(setting.values), func(value string) bool { return slices.Contains(offered, value) })})
 	if a.cases = kept; len(kept) == 0 {
 		a.runs = false
 		a.emptied = fmt.Errorf("--set %s selects among the cases, and none has that value: %w", setting, suggest.Unknown(setting.name, setting.values[0], offered))
@@ -146,4 +149,27 @@ func (a *adjusted) override(setting axis) {
 		return
 	}
 	a.sweep, a.order = append(a.sweep, setting), append(a.order, setting.name)
+}
+
+// checkMatched rejects a value of --set that no experiment of the run has a use for, and that would silently go unmeasured.
+func checkMatched(spaces []adjusted) error {
+	users := map[[2]string]int{}
+	for _, space := range spaces {
+		for _, setting := range space.applied {
+			for _, value := range setting.values {
+				users[[2]string{setting.name, value}]++
+			}
+		}
+	}
+	for _, space := range spaces {
+		for _, setting := range space.unmatched {
+			for _, value := range setting.values {
+				key := [2]string{setting.name, value}
+				if users[key]--; users[key] == 0 {
+					return fmt.Errorf("--set %s selects among the cases, and no cell has %s; remove that value", setting.name, axis{setting.name, []string{value}})
+				}
+			}
+		}
+	}
+	return nil
 }
