@@ -8,7 +8,6 @@ import (
 	"os"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sparkrepro/repro/internal/param"
@@ -92,12 +91,12 @@ func Unmeasured(task Task, round int, err error) record.Sample {
 	return sample
 }
 
-var folders = regexp.MustCompile(`(^|[\s"'(=])/(?:[^\s/"']+/)+`)
+var folders = regexp.MustCompile(`(^|[\s"'(=\[<,\x60]|file:/*)/(?:[^\s/"',]+/)+`)
 
 // withoutPaths cuts absolute paths down to their last name, since a reason is stored and may be published.
 func withoutPaths(reason string) string {
 	if home, err := os.UserHomeDir(); err == nil && len(home) > 1 {
-		reason = strings.ReplaceAll(reason, home+"/", "/home/")
+		reason = regexp.MustCompile(`\B`+regexp.QuoteMeta(home)+`\b`).ReplaceAllString(reason, "/home")
 	}
 	return folders.ReplaceAllString(reason, "$1…/")
 }
