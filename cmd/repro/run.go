@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/sparkrepro/repro/internal/backend"
 	"github.com/sparkrepro/repro/internal/experiment"
 	"github.com/sparkrepro/repro/internal/progress"
 	"github.com/sparkrepro/repro/internal/record"
@@ -15,7 +16,7 @@ import (
 	"github.com/sparkrepro/repro/internal/runner"
 )
 
-const mostSamples = 10_000
+const mostSamples, mostSamplesInAll = 10_000, 1_000_000
 
 func runCommand() *cli.Command {
 	return &cli.Command{
@@ -96,6 +97,9 @@ func runOptions(c *cli.Context) (options runner.Options, err error) {
 		return options, err
 	}
 	options.Experiments, err = experiment.Resolve(definitions, changes)
+	if cells := len(backend.Tasks(options.Experiments)); cells*options.Count > mostSamplesInAll {
+		err = fmt.Errorf("%d samples of each of %d cells pass the limit of %d in a run; lower --count", options.Count, cells, mostSamplesInAll)
+	}
 	if options.Count != options.Profile.Count() {
 		for i := range options.Experiments {
 			options.Experiments[i].Rerun += fmt.Sprintf(" --count %d", options.Count)
