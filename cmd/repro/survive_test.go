@@ -151,6 +151,20 @@ func TestAFullDiskLeavesARunThatResumes(t *testing.T) {
 	}
 }
 
+func TestResumeMeasuresAgainWhatAFullDiskFailed(t *testing.T) {
+	s := newSandbox(t)
+	s.write("full.sh", `test -e freed || test "$1" = fine || { echo "$1" >&2; exit 1; }`)
+	s.write("full.yaml", "name: full\ncommand: [sh, full.sh, '{says}']\nsweep: {says: [No space left on device, broken, fine]}\n")
+	const args = "run full.yaml --count 2 --out run --resume"
+	s.expect(exitFailed, args)
+	s.write("freed", "")
+	s.expect(exitFailed, args)
+	cells := s.result("run").Experiments[0].Cells
+	if stored := s.storedLines("run"); cells[0].Metrics[record.Seconds].N != 2 || cells[1].Status != record.Failed || bytes.Count(stored, []byte("\n")) != 5 {
+		t.Errorf("the samples are\n%s", stored)
+	}
+}
+
 func TestAWrongAnswerFailsTheRun(t *testing.T) {
 	s := newSandbox(t)
 	s.write("small.yaml", smallSweep)

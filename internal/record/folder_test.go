@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -130,5 +131,19 @@ func TestANewerRunThatCannotBeReadIsStillTheLatest(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(newer, ManifestFile), []byte(`{"format": 99}`), 0o644))
 	if latest, err := Latest(parent); latest != newer || err != nil {
 		t.Errorf("the latest is %s: %v", latest, err)
+	}
+}
+
+func TestASeriesCutInARowGoesOn(t *testing.T) {
+	dir := storedRun(t, 0)
+	must(t, os.WriteFile(filepath.Join(dir, HostFile), []byte("sec,a,b\n1,2,3\n4,5"), 0o644))
+	writer, err := Reopen(dir)
+	must(t, err)
+	file, hasHeader, err := writer.AppendSeries(HostFile)
+	must(t, err)
+	_, err = file.WriteString("7,8,9\n")
+	must(t, errors.Join(err, file.Close(), writer.Close()))
+	if readings, err := ReadSeries(dir, HostFile); !hasHeader || len(readings) != 2 || readings[1]["sec"] != 7 {
+		t.Errorf("header %t, readings %v: %v", hasHeader, readings, err)
 	}
 }

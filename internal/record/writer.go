@@ -1,11 +1,13 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -77,7 +79,7 @@ func lockAndOpen(dir string, load func(*Writer) (keep int64, err error)) (*Write
 	}
 	keep, err := load(w)
 	if err == nil {
-		w.samples, err = os.OpenFile(filepath.Join(dir, SamplesFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+		w.samples, err = openToAppend(filepath.Join(dir, SamplesFile))
 	}
 	if err == nil {
 		err = w.samples.Truncate(keep)
@@ -86,6 +88,53 @@ func lockAndOpen(dir string, load func(*Writer) (keep int64, err error)) (*Write
 		return nil, errors.Join(err, w.lock.Close())
 	}
 	return w, nil
+}
+
+func openToAppend(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+}
+
+// Forget removes the samples for which drop is true, in one step.
+func (w *Writer) Forget(drop func(Sample) bool) error {
+	kept := slices.DeleteFunc(slices.Clone(w.Samples), drop)
+	if len(kept) == len(w.Samples) {
+		return nil
+	}
+	var content bytes.Buffer
+	for _, sample := range kept {
+		if err := json.NewEncoder(&content).Encode(sample); err != nil {
+			return err
+		}
+	}
+	path := filepath.Join(w.Dir, SamplesFile)
+	if err := WriteFile(path, content.Bytes()); err != nil {
+		return err
+	}
+	file, err := openToAppend(path)
+	if err != nil {
+		return err
+	}
+	replaced := w.samples
+	w.Samples, w.samples = kept, file
+	return replaced.Close()
+}
+
+// AppendSeries opens HostFile or GPUFile for more rows. A row that a crash cut short is dropped,
+// since the next would be joined to it.
+func (w *Writer) AppendSeries(name string) (file *os.File, hasHeader bool, err error) {
+	path := filepath.Join(w.Dir, name)
+	if file, err = openToAppend(path); err != nil {
+		return nil, false, err
+	}
+	content, err := os.ReadFile(path)
+	whole := int64(bytes.LastIndexByte(content, '\n') + 1)
+	if err == nil {
+		err = file.Truncate(whole)
+	}
+	if err != nil {
+		return nil, false, errors.Join(err, file.Close())
+	}
+	return file, whole > 0, nil
 }
 
 // SetManifest replaces the manifest.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"syscall"
 
 	"github.com/sparkrepro/repro/internal/backend"
 	"github.com/sparkrepro/repro/internal/record"
@@ -54,4 +56,12 @@ func resumed(was, next record.Manifest) record.Manifest {
 		}
 	}
 	return was
+}
+
+// ranOutOfDisk reports whether a sample failed for want of space, which says nothing of its cell.
+// The error came from another process, so only its text is left.
+func ranOutOfDisk(sample record.Sample) bool {
+	return sample.Status == record.Failed && slices.ContainsFunc([]error{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}, func(full error) bool {
+		return strings.Contains(strings.ToLower(sample.Reason), full.Error())
+	})
 }

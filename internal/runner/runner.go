@@ -114,7 +114,7 @@ func openFolder(options Options, manifest record.Manifest) (writer *record.Write
 	if err := checkResumable(&writer.Run, manifest); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot resume %s: %w", out, err), writer.Close())
 	}
-	if err := writer.SetManifest(resumed(writer.Manifest, manifest)); err != nil {
+	if err := errors.Join(writer.SetManifest(resumed(writer.Manifest, manifest)), writer.Forget(ranOutOfDisk)); err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
 	return writer, nil

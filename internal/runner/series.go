@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -30,15 +28,11 @@ func startSeries(writer *record.Writer) (stop func() error, err error) {
 }
 
 func watchInto(writer *record.Writer, name string, watch func(io.Writer, time.Duration) func() error) (stop func() error, err error) {
-	file, err := os.OpenFile(filepath.Join(writer.Dir, name), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
+	file, hasHeader, err := writer.AppendSeries(name)
 	if err != nil {
 		return nil, err
 	}
-	end, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	stopWatch := watch(&runClock{out: file, offset: time.Since(writer.Manifest.Started).Seconds(), hasHeader: end > 0}, seriesEvery)
+	stopWatch := watch(&runClock{out: file, offset: time.Since(writer.Manifest.Started).Seconds(), hasHeader: hasHeader}, seriesEvery)
 	return func() error { return errors.Join(stopWatch(), file.Close()) }, nil
 }
 

@@ -121,6 +121,9 @@ func (s *session) measure(ctx context.Context, pending []slot, total int) error 
 		switch sample.Status {
 		case record.Failed:
 			meter.Say("%s failed: %v", next.task.Name, err)
+			if ranOutOfDisk(sample) {
+				meter.Say("free some space, and --resume measures that cell again")
+			}
 		case record.NotRun:
 			notRun[sample.Reason] = true
 		}
