@@ -12,6 +12,7 @@ sweep:
 profiles:
   quick: {memory: [12%, 24%, 48%, 84%, 108%]}
   smoke: {memory: [12%, 48%, 84%, 108%]}
+  spark: {memory: [48%, 108%]}
 show:
   - {bars: sec/op, x: memory, series: method}
   - {bars: disk-B/op, x: memory, series: method}

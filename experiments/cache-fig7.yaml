@@ -12,6 +12,7 @@ sweep:
 profiles:
   quick: {memory: [60%, 90%, 105%]}
   smoke: {memory: [60%, 90%]}
+  spark: {memory: [60%, 90%]}
 show:
   - {bars: sec/op, x: memory, series: method}
   - {bars: disk-B/op, x: memory, series: method}

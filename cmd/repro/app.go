@@ -27,6 +27,7 @@ func commands() []*cli.Command {
 		replayCommand(),
 
 		adviseCommand(),
+		sparkPluginCommand(),
 		cleanCommand(),
 		schemaCommand(),
 		completionCommand(),

@@ -9,6 +9,7 @@ import (
 	"github.com/sparkrepro/repro/internal/cachedir"
 	"github.com/sparkrepro/repro/internal/probe"
 	"github.com/sparkrepro/repro/internal/report"
+	"github.com/sparkrepro/repro/internal/spark"
 )
 
 func doctorCommand() *cli.Command {
@@ -41,8 +42,18 @@ func doctor(c *cli.Context) error {
 	checkup.Programs = []report.Program{
 		program("git", "compare, history and bisect on commits"),
 		program("go", "compare, history and bisect on commits"),
+		sparkProgram(),
 	}
 	return checkup.Write(c.App.Writer, outputFormat(c))
+}
+
+func sparkProgram() report.Program {
+	_, err := spark.Find()
+	program := report.Program{Name: "Spark", Found: err == nil, NeededFor: "backend=spark and spark-plugin"}
+	if err != nil {
+		program.NeededFor += fmt.Sprintf(" (%v)", err)
+	}
+	return program
 }
 
 func program(name, neededFor string) report.Program {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/spark"
 	"github.com/sparkrepro/repro/internal/units"
 )
 
@@ -160,10 +161,14 @@ func (a advisor) bypass() string {
 		return ""
 	}
 	return fmt.Sprintf("The %s method would move an estimated %.0f%% fewer disk bytes than Spark's MEMORY_AND_DISK, in the same memory. %s",
-		w.method, 100*saving, howToBypass)
+		w.method, 100*saving, howToBypass(w.method))
 }
 
-const howToBypass = "Spark has no setting for it."
+// howToBypass names the plugin's flags, since Spark has no setting for a bypass.
+func howToBypass(method string) string {
+	const jar = "repro-cache.jar"
+	return fmt.Sprintf("Build the plugin with `repro spark-plugin --out %s`, and give spark-submit `%s`.", jar, strings.Join(spark.PluginFlags(jar, method), " "))
+}
 
 // best returns the matching replay with the fewest recomputes, then disk bytes, then drops.
 func (a advisor) best(matches func(whatIf) bool) (whatIf, bool) {

@@ -156,8 +156,8 @@ func judgeSwitches(c record.Claim, pair record.Pair, cell summary.Cell) finding 
 		}
 	}
 	switch {
-	case !result.exact:
-		result.verdict = record.Inconclusive // With several tasks the order of drops varies from run to run.
+	case !result.exact && (!cell.SameSwitches || !cell.Metrics[record.Switches].HasInterval()):
+		result.verdict = record.Inconclusive // With several tasks, or on Spark, the order of drops varies from run to run.
 	case holds:
 		result.verdict = record.Reproduced
 	}

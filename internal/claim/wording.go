@@ -193,7 +193,7 @@ func doubt(f finding) string {
 	case f.measured == nil && f.exact:
 		return "No round measured both cells."
 	case f.measured == nil:
-		return "It takes exact counts to judge this, so set tasks to 1."
+		return "It takes exact counts (the engine with tasks set to 1) to judge this, or for switches, 6 samples that agree."
 	case !f.measured.HasInterval():
 		return fmt.Sprintf("An interval needs 6 samples, and there are %d.", f.measured.N)
 	}

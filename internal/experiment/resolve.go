@@ -191,6 +191,12 @@ func (r *resolver) rerun() string {
 	for _, setting := range r.adjusted.applied {
 		words = append(words, "--set", setting.String())
 	}
+	return ShellWords(words)
+}
+
+// ShellWords writes arguments as a shell would need them typed.
+func ShellWords(words []string) string {
+	words = slices.Clone(words)
 	for i, word := range words {
 		if !plainWord.MatchString(word) {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

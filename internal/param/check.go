@@ -42,11 +42,14 @@ func WithDefaults(cell record.Params) record.Params {
 		}
 	}
 	maps.Copy(complete, cell)
-	backend := backendOf(complete, specs)
-	complete[Backend] = backend
 	maps.DeleteFunc(complete, func(name, _ string) bool {
-		spec, known := specs.Find(name)
-		return !known || (spec.Only != "" && spec.Only != backend)
+		_, known := specs.Find(name)
+		return !known
+	})
+	place(complete, specs)
+	maps.DeleteFunc(complete, func(name, _ string) bool {
+		spec, _ := specs.Find(name)
+		return spec.Only != "" && spec.Only != complete[Backend]
 	})
 	return complete
 }
@@ -74,4 +77,4 @@ func Stated(cell record.Params) record.Params {
 	return stated
 }
 
-var alwaysStated = []string{Method, Memory, Tasks, "device"}
+var alwaysStated = []string{Method, Memory, Tasks, device}

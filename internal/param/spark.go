@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/record"
@@ -23,6 +24,8 @@ const (
 	SharedInput = "shared-input"
 	API         = "api"
 )
+
+const device = "device"
 
 // LocalMaster is the default of Master. N stands for the cell's tasks.
 const LocalMaster = "local[N]"
@@ -80,13 +83,17 @@ func parseMaster(text string) (string, error) {
 	return text, nil
 }
 
-// backendOf leaves a cell with a device on the engine, so that Spark is the baseline of an offload, as in its paper.
-func backendOf(cell record.Params, specs Specs) string {
-	_, hasDevice := specs.Find("device")
-	if cell[Backend] != Spark || (hasDevice && cell["device"] != "none") {
-		return Engine
+// place settles a cell's backend. One that names a device stays on the engine, so that Spark is the baseline
+// of an offload, as in its paper.
+func place(cell record.Params, specs Specs) {
+	spec, hasDevice := specs.Find(device)
+	switch {
+	case cell[Backend] != Spark || !hasDevice:
+	case slices.Contains(spec.Choices, "none") && (cell[device] == "none" || cell[device] == "auto"):
+		cell[device] = "none"
+	default:
+		cell[Backend] = Engine
 	}
-	return Spark
 }
 
 // Conceal returns a value as it may be stored or printed.

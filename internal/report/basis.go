@@ -55,7 +55,16 @@ func (e experiment) basis() string {
 	return join(" ",
 		when(len(e.Command) > 0, "Command: %s.", strings.Join(e.Command, " ")),
 		when(len(rest) > 0, "Parameters: %s.", some(named(parts...), "; ", 12)),
+		sparkLine(e.Cells),
 		fmt.Sprintf("Profile %s, on %s.", e.manifest.Profile, cmp.Or(hostLine(e.manifest.Host), "an unknown machine")))
+}
+
+// sparkLine says what really ran, which on a cluster may be less than was asked for.
+func sparkLine(cells []summary.Cell) string {
+	onSpark := filter(cells, func(c summary.Cell) bool { return c.Spark != nil })
+	return strings.Join(distinct(onSpark, func(c summary.Cell) string {
+		return fmt.Sprintf("Spark %s on Java %s, executors: %d.", c.Spark.Version, c.Spark.Java, c.Spark.Executors)
+	}), " ")
 }
 
 func settings(cells []summary.Cell, names []string) string {

@@ -41,6 +41,7 @@ type (
 		Answer  string                   `json:"answer,omitempty"`
 		Metrics map[string]stats.Summary `json:"metrics"`
 		Cache   *jsonCache               `json:"cache,omitempty"`
+		Spark   *record.Spark            `json:"spark,omitempty"`
 	}
 	jsonCache struct {
 		LimitBytes  int64              `json:"limit_bytes,omitempty"`
@@ -80,7 +81,7 @@ func writeJSON(w io.Writer, run *result.Run) error {
 }
 
 func cellJSON(cell summary.Cell) jsonCell {
-	out := jsonCell{Params: record.Params{}, Status: cell.Status, Reason: cell.Reason, Answer: cell.Answer, Metrics: map[string]stats.Summary{}}
+	out := jsonCell{Params: record.Params{}, Status: cell.Status, Reason: cell.Reason, Answer: cell.Answer, Spark: cell.Spark, Metrics: map[string]stats.Summary{}}
 	maps.Copy(out.Params, cell.Params)
 	for unit, metric := range cell.Metrics {
 		out.Metrics[unit] = metric.Summary

@@ -3,6 +3,7 @@ package runner
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sparkrepro/repro/internal/backend"
@@ -27,6 +28,9 @@ type Estimate struct {
 // quickSample is the time that each workload's quick size is chosen to take.
 const quickSample = 500 * time.Millisecond
 
+// sparkOverhead is what a new JVM adds to a sample, in starting and in warming up.
+const sparkOverhead = 10 * time.Second
+
 func noInputs(backend.Task) bool { return false }
 
 func estimate(tasks []backend.Task, samplesEach float64, hasInput func(backend.Task) bool) Estimate {
@@ -39,10 +43,16 @@ func estimate(tasks []backend.Task, samplesEach float64, hasInput func(backend.T
 		}
 		workload := catalog.Find(task.Params[param.Workload])
 		e.Seconds += samplesEach * quickSample.Seconds() * timesQuick(workload, task.Params)
+		if task.Params[param.Backend] == param.Spark {
+			e.Seconds += samplesEach * sparkOverhead.Seconds()
+		}
 		if workload.Footprint == nil {
 			continue
 		}
 		footprint := workload.Footprint(workloads.Args(task.Params))
+		if master := task.Params[param.Master]; master != "" && !strings.HasPrefix(master, "local") {
+			footprint.Memory, footprint.Scratch = 0, 0 // The cluster holds these.
+		}
 		if scratch = max(scratch, footprint.Scratch); footprint.Memory > e.MemoryBytes {
 			e.MemoryBytes, e.hungriest = footprint.Memory, task.Name
 		}

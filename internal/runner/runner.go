@@ -15,6 +15,7 @@ import (
 	"github.com/sparkrepro/repro/internal/probe"
 	"github.com/sparkrepro/repro/internal/progress"
 	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/spark/jobs"
 )
 
 // Options say what to run and where to.
@@ -67,7 +68,7 @@ func Run(ctx context.Context, options Options) (*record.Run, error) {
 	for _, warning := range manifest.Warnings {
 		progress.Say(options.Log, "warning: %s", warning)
 	}
-	s := session{writer: writer, engine: engine, command: &backend.Command{}, log: options.Log}
+	s := session{writer: writer, engine: engine, spark: jobs.New(engine, dir), command: &backend.Command{}, log: options.Log}
 	stopSeries, err := startSeries(writer)
 	if err == nil {
 		err = errors.Join(s.measureAll(ctx), stopSeries())

@@ -10,15 +10,16 @@ import (
 
 	"github.com/sparkrepro/repro/internal/backend"
 	"github.com/sparkrepro/repro/internal/experiment"
+	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/progress"
 	"github.com/sparkrepro/repro/internal/record"
 )
 
 // session takes the samples that a run folder still lacks.
 type session struct {
-	writer          *record.Writer
-	engine, command backend.Backend
-	log             io.Writer
+	writer                 *record.Writer
+	engine, spark, command backend.Backend
+	log                    io.Writer
 }
 
 // slot is one sample to take.
@@ -47,6 +48,9 @@ func settles(sample record.Sample, s slot) bool {
 func (s *session) backend(task backend.Task) backend.Backend {
 	if task.Command != nil {
 		return s.command
+	}
+	if task.Params[param.Backend] == param.Spark {
+		return s.spark
 	}
 	return s.engine
 }
@@ -84,7 +88,7 @@ func (s *session) prepare(ctx context.Context, pending []slot) error {
 			progress.Say(s.log, "generating inputs and checking answers")
 			said = true
 		}
-		if _ = s.engine.Prepare(ctx, *next.task); ctx.Err() != nil {
+		if _ = s.backend(*next.task).Prepare(ctx, *next.task); ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

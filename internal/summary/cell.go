@@ -20,6 +20,10 @@ type Cell struct {
 	Metrics map[string]Metric
 	// Cache is that of the earliest sample. It is nil for a workload that does not cache.
 	Cache *record.Cache
+	// Spark is that of the earliest sample. It is nil on the engine.
+	Spark *record.Spark
+	// SameSwitches is set if every sample made the switches that Cache lists.
+	SameSwitches bool
 }
 
 // Metric is one unit's values in a cell.
@@ -89,7 +93,10 @@ func summarize(planned record.Cell, label string, samples []record.Sample) Cell 
 			return Cell{Cell: planned, Status: sample.Status, Reason: sample.Reason}
 		}
 	}
-	cell := Cell{Cell: planned, Status: record.OK, Answer: samples[0].Answer.Digest, Cache: samples[0].Cache, Metrics: gather(label, samples)}
+	cell := Cell{Cell: planned, Status: record.OK, Answer: samples[0].Answer.Digest, Cache: samples[0].Cache, Spark: samples[0].Spark, Metrics: gather(label, samples)}
+	cell.SameSwitches = cell.Cache != nil && !slices.ContainsFunc(samples, func(sample record.Sample) bool {
+		return sample.Cache == nil || !slices.Equal(sample.Cache.Switches, cell.Cache.Switches)
+	})
 	for _, unit := range slices.Sorted(maps.Keys(cell.Metrics)) {
 		// The engine promises that its counts repeat, and CI leans on it. A command's own word is only reported.
 		if metric := cell.Metrics[unit]; cell.Answer != "" && metric.Exact && *metric.Low != *metric.High {

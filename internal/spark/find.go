@@ -1,0 +1,120 @@
+// Package spark finds an Apache Spark installation, and builds repro's Scala code with the compiler
+// among its jars. Package jobs runs that code.
+package spark
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Install is a Spark on this machine, and the Java that runs it.
+type Install struct {
+	Home string
+	// Version is Scala's and then Spark's, such as 2.13-4.1.2.
+	Version string
+	Java    string
+}
+
+// localFolder is where `make spark` installs, at the top of the clone.
+const localFolder = ".spark"
+
+// Find looks in SPARK_HOME, then for spark-submit on the path, then in the clone that holds this binary.
+// Its error names the fix.
+func Find() (Install, error) {
+	local := ""
+	if binary, err := os.Executable(); err == nil {
+		local = filepath.Join(filepath.Dir(binary), "..", localFolder)
+	}
+	return find(local)
+}
+
+func find(local string) (install Install, err error) {
+	if home := os.Getenv("SPARK_HOME"); home != "" {
+		if install = at(home); install.Home == "" {
+			return install, errors.New("SPARK_HOME does not hold a Spark; point it at the folder with jars and bin/spark-submit")
+		}
+	} else if install = at(append(besideSubmit(), filepath.Join(local, "home"))...); install.Home == "" {
+		return install, errors.New("no Spark was found; run `make spark`, set SPARK_HOME, or put spark-submit on the path")
+	}
+	install.Java, err = findJava(local)
+	return install, err
+}
+
+// besideSubmit lists where the archive, Homebrew, and pip or conda keep Spark, as seen from spark-submit.
+func besideSubmit() []string {
+	submit, err := exec.LookPath("spark-submit")
+	if err == nil {
+		submit, err = filepath.EvalSymlinks(submit)
+	}
+	if err != nil {
+		return nil
+	}
+	prefix := filepath.Dir(filepath.Dir(submit))
+	homes := []string{prefix, filepath.Join(prefix, "libexec"), filepath.Join(prefix, "pyspark")}
+	for _, python := range named(filepath.Join(prefix, "lib"), "python") {
+		for _, packages := range []string{"site-packages", "dist-packages"} {
+			homes = append(homes, filepath.Join(prefix, "lib", python, packages, "pyspark"))
+		}
+	}
+	return homes
+}
+
+// at returns the first of the folders that holds a Spark, or the zero Install.
+func at(homes ...string) Install {
+	const core = "spark-core_"
+	for _, home := range homes {
+		home, err := filepath.Abs(home)
+		jars := named(filepath.Join(home, "jars"), core)
+		if _, missing := os.Stat(Install{Home: home}.Submit()); err == nil && missing == nil && len(jars) > 0 {
+			return Install{Home: home, Version: strings.TrimSuffix(strings.TrimPrefix(jars[0], core), ".jar")}
+		}
+	}
+	return Install{}
+}
+
+func named(dir, prefix string) (names []string) {
+	entries, _ := os.ReadDir(dir) // A missing folder has none.
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func findJava(local string) (string, error) {
+	if home := os.Getenv("JAVA_HOME"); home != "" {
+		java, err := exec.LookPath(filepath.Join(home, "bin", "java"))
+		if err != nil {
+			return "", errors.New("JAVA_HOME has no bin/java; point it at Java 17 or later, or unset it")
+		}
+		return java, nil
+	}
+	for _, candidate := range []string{filepath.Join(local, "java", "lib", "jvm", "bin", "java"), "java"} {
+		if java, err := exec.LookPath(candidate); err == nil {
+			return java, nil
+		}
+	}
+	return "", errors.New("no Java was found, which Spark needs; run `make spark`, or install Java 17 or later")
+}
+
+// Submit returns the path of spark-submit.
+func (i Install) Submit() string { return filepath.Join(i.Home, "bin", "spark-submit") }
+
+// ClassPath names all of Spark's jars, in the form that Java expands.
+func (i Install) ClassPath() string { return filepath.Join(i.Home, "jars", "*") }
+
+// Env is what Spark's scripts need to use this Spark and this Java.
+func (i Install) Env() []string {
+	return []string{"SPARK_HOME=" + i.Home, "JAVA_HOME=" + filepath.Dir(filepath.Dir(i.Java))}
+}
+
+// String names the release.
+func (i Install) String() string {
+	scala, version, _ := strings.Cut(i.Version, "-")
+	return fmt.Sprintf("Spark %s for Scala %s", version, scala)
+}

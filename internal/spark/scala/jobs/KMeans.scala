@@ -1,0 +1,253 @@
+package repro.jobs
+
+import scala.collection.mutable
+
+import org.apache.spark.rdd.RDD
+
+/** KMeans in the passes of MLlib 2.0, like the engine's. Points and centres are flat rows of coordinates. */
+final class KMeans(job: Job) {
+  import KMeans._
+
+  private val k = job.int("k")
+  private val dims = job.int("dimensions")
+  private val seed = job.params("seed").toLong
+  private val points = job.cache(job.input.read(_.doubles()), "points")
+  private val norms = job.cache(points.map(squaredNorms(dims)), "norms")
+
+  def run(): Answer = {
+    points.count()
+    val start = seedCentres()
+    val centres = start.clone()
+    val costs = mutable.ArrayBuffer[Double]()
+    var total: Tally = null
+    var moved = true
+    while (moved && costs.size < job.int("iterations")) {
+      total = assign(centres)
+      costs += total.cost
+      moved = total.recentre(centres) > Converged * Converged
+    }
+    norms.unpersist(blocking = true)
+    val search = new Nearest(centres, dims)
+    costs += points.map(search.cost).collect().sum
+    Answer((costs.size - 1L) +: total.sizes, start ++ centres ++ costs)
+  }
+
+  /** Times five single Lloyd passes over cached points, from the first k of them. */
+  def timePasses(): Answer = {
+    val length = k * dims
+    val centres = pass((p, points, _) => points.take(if (p == 0) length else 0)).head
+    val (seconds, totals) = Seq.fill(5) {
+      val start = System.nanoTime()
+      val total = assign(centres)
+      total.recentre(centres)
+      ((System.nanoTime() - start) / 1e9, total)
+    }.unzip
+    Answer(totals.last.sizes, centres ++ totals.map(_.cost), seconds)
+  }
+
+  private def assign(centres: Rows): Tally = {
+    val search = new Nearest(centres, dims)
+    pass((_, points, norms) => search.tally(points, norms, _ => 1L)).reduce(_.add(_))
+  }
+
+  private def pass[R: scala.reflect.ClassTag](visit: (Int, Rows, Rows) => R): Array[R] = Blocks.zip(points, norms)(visit).collect()
+
+  /** k-means||, in 13 passes. */
+  private def seedCentres(): Rows = {
+    val random = stream(seed, 0, 0)
+    var newest = randomPoint(random)
+    var candidates = newest
+    var costs: Option[RDD[Rows]] = None
+    for (round <- 1 to SeedingRounds) {
+      val lowered = job.cache(lowerCosts(costs, new Nearest(newest, dims)), s"costs$round")
+      val total = lowered.map(sum).collect().sum
+      costs.foreach(_.unpersist(blocking = true))
+      costs = Some(lowered)
+      newest = Blocks.zip3(points, norms, lowered)(sample(seed, round, 2.0 * k, total, dims)).collect().flatten
+      candidates ++= newest
+    }
+    costs.foreach(_.unpersist(blocking = true))
+    val search = new Nearest(candidates, dims)
+    val weights = new Array[Long](candidates.length / dims)
+    pass((_, points, _) => search.sizes(points)).foreach(Blocks.addTo(weights, _))
+    refine(plusPlus(random, candidates, weights), candidates, weights)
+  }
+
+  private def randomPoint(random: Pcg): Rows = {
+    val dims = this.dims // A task's closure must not hold this class.
+    val ends = pass((_, _, norms) => norms.length.toLong).scanLeft(0L)(_ + _)
+    val drawn = random.below(ends.last)
+    val partition = ends.lastIndexWhere(_ <= drawn)
+    val row = (drawn - ends(partition)).toInt
+    pass((p, points, _) => if (p == partition) points.slice(row * dims, (row + 1) * dims) else Array.empty[Double]).flatten
+  }
+
+  private def lowerCosts(previous: Option[RDD[Rows]], search: Nearest): RDD[Rows] = previous match {
+    case Some(costs) => Blocks.zip3(points, norms, costs)((_, points, norms, old) => search.lower(points, norms, old.clone()))
+    case None => Blocks.zip(points, norms) { (_, points, norms) =>
+      val costs = new Array[Double](norms.length)
+      java.util.Arrays.fill(costs, Double.PositiveInfinity)
+      search.lower(points, norms, costs)
+    }
+  }
+
+  /** Draws k candidates by weighted k-means++. */
+  private def plusPlus(random: Pcg, candidates: Rows, weights: Array[Long]): Rows = {
+    val odds = weights.map(_.toDouble)
+    (0 until k).toArray.flatMap { c =>
+      var left = random.double() * sum(odds)
+      val drawn = odds.indices.find { i => left -= odds(i); left < 0 }.getOrElse(odds.length - 1)
+      for (i <- odds.indices) {
+        val cost = weights(i) * squaredDistance(candidates, i, candidates, drawn, dims)
+        if (c == 0 || cost < odds(i)) odds(i) = cost
+      }
+      candidates.slice(drawn * dims, (drawn + 1) * dims)
+    }
+  }
+
+  private def refine(centres: Rows, candidates: Rows, weights: Array[Long]): Rows = {
+    val norms = squaredNorms(dims)(candidates)
+    Iterator.fill(LocalIterations)(new Nearest(centres, dims).tally(candidates, norms, weights(_)).recentre(centres)).find(_ == 0)
+    centres
+  }
+}
+
+private object KMeans {
+  type Rows = Array[Double]
+  val SeedingRounds = 5
+  val LocalIterations = 30
+  val Converged = 1e-4
+
+  def stream(seed: Long, round: Int, partition: Int) = new Pcg(seed, (round + 1L) << 32 | partition)
+
+  def sum(values: Rows): Double = {
+    var total = 0.0
+    var i = 0
+    while (i < values.length) { total += values(i); i += 1 }
+    total
+  }
+
+  def squaredNorms(dims: Int): Rows => Rows = rows => {
+    val (norms, origin) = (new Array[Double](rows.length / dims), new Array[Double](dims))
+    java.util.Arrays.setAll(norms, (i: Int) => squaredDistance(rows, i, origin, 0, dims))
+    norms
+  }
+
+  def squaredDistance(a: Rows, i: Int, b: Rows, j: Int, dims: Int): Double = {
+    var total = 0.0
+    var d = 0
+    while (d < dims) {
+      val step = a(i * dims + d) - b(j * dims + d)
+      total += step * step
+      d += 1
+    }
+    total
+  }
+
+  /** Takes each point with a probability of `wanted` times its share of the total cost. */
+  def sample(seed: Long, round: Int, wanted: Double, total: Double, dims: Int): (Int, Rows, Rows, Rows) => Rows =
+    (partition, points, _, costs) => {
+      val random = stream(seed, round, partition)
+      val chosen = new mutable.ArrayBuilder.ofDouble
+      var i = 0
+      while (i < costs.length) {
+        if (random.double() * total < wanted * costs(i)) chosen.addAll(points, i * dims, dims)
+        i += 1
+      }
+      chosen.result()
+    }
+}
+
+/** What some points add to each cluster. */
+private final class Tally(val sums: Array[Double], val sizes: Array[Long], var cost: Double) extends Serializable {
+  def add(other: Tally): Tally = {
+    Blocks.addTo(sums, other.sums)
+    Blocks.addTo(sizes, other.sizes)
+    cost += other.cost
+    this
+  }
+
+  /** Moves each centre to its cluster's mean, and returns the longest move, squared. An empty cluster keeps its centre. */
+  def recentre(centres: Array[Double]): Double = {
+    val dims = centres.length / sizes.length
+    sizes.indices.filter(sizes(_) > 0).map { c =>
+      val mean = sums.slice(c * dims, (c + 1) * dims).map(_ / sizes(c))
+      val move = KMeans.squaredDistance(mean, 0, centres, c, dims)
+      mean.copyToArray(centres, c * dims)
+      move
+    }.max
+  }
+}
+
+/** Finds nearest centres by |c|^2 - 2 x.c, which is the squared distance less the point's own norm. */
+private final class Nearest(centres: Array[Double], dims: Int) extends Serializable {
+  private[this] val count = centres.length / dims
+  // Four centres at a time give the processor four independent sums. The padding can never be nearest.
+  private[this] val norms = KMeans.squaredNorms(dims)(centres).padTo((count + 3) / 4 * 4, Double.PositiveInfinity)
+  private[this] val scaled = centres.map(_ * -2).padTo(norms.length * dims, 0.0)
+
+  private def search(points: Array[Double]): (Array[Int], Array[Double]) = {
+    val index = new Array[Int](points.length / dims)
+    val score = new Array[Double](index.length)
+    var i = 0
+    while (i < index.length) { searchOne(points, i, index, score); i += 1 }
+    (index, score)
+  }
+
+  private def searchOne(points: Array[Double], i: Int, index: Array[Int], score: Array[Double]): Unit = {
+    var best, c = 0
+    var least = Double.PositiveInfinity
+    while (c < norms.length) {
+      var s0 = norms(c); var s1 = norms(c + 1); var s2 = norms(c + 2); var s3 = norms(c + 3)
+      var d = 0
+      while (d < dims) {
+        val x = points(i * dims + d)
+        val at = c * dims + d
+        s0 += x * scaled(at); s1 += x * scaled(at + dims); s2 += x * scaled(at + 2 * dims); s3 += x * scaled(at + 3 * dims)
+        d += 1
+      }
+      if (s0 < least) { least = s0; best = c }
+      if (s1 < least) { least = s1; best = c + 1 }
+      if (s2 < least) { least = s2; best = c + 2 }
+      if (s3 < least) { least = s3; best = c + 3 }
+      c += 4
+    }
+    index(i) = best
+    score(i) = least
+  }
+
+  def sizes(points: Array[Double]): Array[Long] = {
+    val (index, sizes) = (search(points)._1, new Array[Long](count))
+    var i = 0
+    while (i < index.length) { sizes(index(i)) += 1; i += 1 }
+    sizes
+  }
+
+  def tally(points: Array[Double], pointNorms: Array[Double], weight: Int => Long): Tally = {
+    val (index, score) = search(points)
+    val tally = new Tally(new Array[Double](count * dims), new Array[Long](count), 0)
+    var i = 0
+    while (i < index.length) {
+      val times = weight(i)
+      tally.sizes(index(i)) += times
+      tally.cost += score(i) + pointNorms(i)
+      var d = 0
+      while (d < dims) { tally.sums(index(i) * dims + d) += times * points(i * dims + d); d += 1 }
+      i += 1
+    }
+    tally
+  }
+
+  /** Lowers each cost to the point's squared distance from its nearest centre. */
+  def lower(points: Array[Double], pointNorms: Array[Double], costs: Array[Double]): Array[Double] = {
+    val score = search(points)._2
+    java.util.Arrays.setAll(costs, (i: Int) => math.min(costs(i), math.max(0, score(i) + pointNorms(i))))
+    costs
+  }
+
+  def cost(points: Array[Double]): Double = {
+    val (index, distances) = search(points)
+    java.util.Arrays.setAll(distances, (i: Int) => KMeans.squaredDistance(points, i, centres, index(i), dims))
+    KMeans.sum(distances)
+  }
+}
