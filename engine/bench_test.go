@@ -25,6 +25,27 @@ func BenchmarkPass(b *testing.B) {
 	}
 }
 
+// BenchmarkReduce sums integers with a call for each, beside the plain loop that the sum workload uses.
+func BenchmarkReduce(b *testing.B) {
+	const records = 1 << 22
+	d := FromSlice(startEngine(b, Options{Tasks: 1}).Context, upTo(records), 16)
+	b.Run("reduce", func(b *testing.B) {
+		for b.Loop() {
+			must(d.Reduce(b.Context(), add))
+		}
+	})
+	b.Run("loop", func(b *testing.B) {
+		for b.Loop() {
+			must(PerPartition(b.Context(), d, func(_ int, numbers []int64) (sum int64, _ error) {
+				for _, n := range numbers {
+					sum += n
+				}
+				return sum, nil
+			}))
+		}
+	})
+}
+
 // BenchmarkShuffle runs each keyed operator on a million pairs, through disk.
 func BenchmarkShuffle(b *testing.B) {
 	const records, partitions = 1 << 20, 64

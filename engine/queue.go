@@ -6,11 +6,11 @@ import (
 	"github.com/sparkrepro/repro/engine/internal/ahead"
 )
 
-// The next task's reads always begin early. Small reads wait on the device's
-// latency and not its rate, so those of later tasks begin too, up to these limits.
+// The next task's reads always begin early. Those of later tasks begin too, up
+// to these limits, so that the device has a queue to work on.
 const (
 	aheadTasks = 8
-	aheadBytes = 32 << 20
+	aheadBytes = 64 << 20
 )
 
 // A queue hands out a stage's tasks in order, with their disk reads under way.

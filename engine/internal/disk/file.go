@@ -12,8 +12,6 @@ import (
 	"syscall"
 )
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // File is a scratch file that only grows. Blocks share a file because
 // creating and removing one costs more than writing a small block. It holds no
 // descriptor between calls, and is safe for concurrent use.
@@ -27,7 +25,7 @@ type File struct {
 // the wrong place fail as surely as damaged ones.
 type Extent struct {
 	offset, size int64
-	checksum     uint32 // CRC-32C, padding included
+	checksum     uint32 // CRC-32, padding included; Go's CRC-32C is slower on blocks that are not in cache
 }
 
 // Size returns the number of bytes that e holds.
@@ -134,7 +132,7 @@ func (f *File) readInto(buffer []byte, e Extent) ([]byte, error) {
 	if err := readAtLeast(in, data, e.offset, int64(len(data))); err != nil {
 		return nil, err
 	}
-	if crc32.Checksum(data, castagnoli) != e.checksum {
+	if crc32.ChecksumIEEE(data) != e.checksum {
 		return nil, fmt.Errorf("%s is damaged: the %d bytes at offset %d fail their checksum", f.path, e.size, e.offset)
 	}
 	return data[:e.size:e.size], nil

@@ -38,7 +38,7 @@ func (w *writer) Write(p []byte) (int, error) {
 }
 
 func (w *writer) put(p []byte) error {
-	w.checksum = crc32.Update(w.checksum, castagnoli, p)
+	w.checksum = crc32.Update(w.checksum, crc32.IEEETable, p)
 	if len(w.buffer) == 0 && len(p) >= bufferSize && misalignment(p, w.page) == 0 {
 		// A large flat block goes to disk from where it lies.
 		whole := int64(len(p)) / w.page * w.page
