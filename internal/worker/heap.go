@@ -9,9 +9,9 @@ import (
 // heapLimit is the most that the heap may reach under a cache limit. Beside the cache there must be
 // room for the blocks that tasks hold or have read ahead, and for garbage between collections.
 func heapLimit(limit, largestBlock int64, tasks int) int64 {
-	const blocksInHand, readAhead, slack = 2, 1, 64 << 20
+	const blocksInHand, readAhead, slack = 2, 1, 72 << 20
 	limit = min(limit, 1<<60)
-	return limit + limit/10 + (blocksInHand*int64(tasks)+readAhead)*max(largestBlock, 16<<20) + slack
+	return limit + limit/16 + (blocksInHand*int64(tasks)+readAhead)*max(largestBlock, 16<<20) + slack
 }
 
 // collectEarly keeps garbage to a tenth of a large heap, where Go's default lets the heap double.
