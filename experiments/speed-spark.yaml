@@ -7,8 +7,8 @@ notes:
   - A bound of 0.05 on the ratio of times is 20 times Spark's speed.
 cases:
   - {workload: kmeans-pass, points: 2000000, k: 10, dimensions: 20, call: 5}
-  - {workload: kmeans-pass, points: 400000, k: 100, dimensions: 20, call: 5}
-  - {workload: kmeans-pass, points: 400000, k: 10, dimensions: 100, call: 5}
+  - {workload: kmeans-pass, points: 400000, partitions: 8, k: 100, dimensions: 20, call: 5}
+  - {workload: kmeans-pass, points: 400000, partitions: 8, k: 10, dimensions: 100, call: 5}
   - {workload: kmeans, points: 2000000}
   - {workload: bayes, pages: 50000}
   - {workload: nweight, edges: 500000}
