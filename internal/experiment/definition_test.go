@@ -84,6 +84,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		{sweepFile, "24%", "48 %", 5, "twice"},
 		{sweepFile, "dynamic", "dinamic", 6, `did you mean "dynamic"`},
 		{sweepFile, "  method: [", "\tmethod: [", 6, "tab"},
+		{sweepFile, "workload: ", "workload:\u00a0", 2, "no-break space"},
 		{sweepFile, "bars: sec/op", "bars: secs/op", 8, `did you mean "sec/op"`},
 		{sweepFile, "x: memory", "x: memroy", 8, `did you mean "memory"`},
 		{sweepFile, "bars: sec/op, ", "", 8, "needs one of the keys"},

@@ -115,13 +115,22 @@ func checkTokens(file string, tokens token.Tokens) error {
 	return nil
 }
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t\s*[^\s#]`)
+// unseenCauses are mistakes that an editor does not show, and that the parser's own words would not name.
+var unseenCauses = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`), "this line is indented with a tab; YAML needs spaces"},
+	{regexp.MustCompile(`(?m)^[ -]*(?:[\w-]+:)?\x{a0}`), "this line has a no-break space, as text from a web page may; YAML needs plain spaces"},
+}
 
 func syntaxError(file string, source []byte, err error) error {
 	place := Node{file: file, line: 1}
-	if tab := tabIndent.FindIndex(source); tab != nil {
-		place.line += bytes.Count(source[:tab[0]], []byte("\n"))
-		return place.Errorf("this line is indented with a tab; YAML needs spaces")
+	for _, unseen := range unseenCauses {
+		if found := unseen.pattern.FindIndex(source); found != nil {
+			place.line += bytes.Count(source[:found[0]], []byte("\n"))
+			return place.Errorf("%s", unseen.cause)
+		}
 	}
 	message := err.Error()
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
