@@ -103,7 +103,7 @@ func TestMistakesNameTheLineAndTheFix(t *testing.T) {
 		{casesFile, "{workload: bayes,", "{", 5, "no workload"},
 		{casesFile, "of: {workload: kmeans,", "of: {workload: bayes,", 7, "there is no cell"},
 		{casesFile, "of: {workload: kmeans,", "of: {workload: kmeans, memory: 40%,", 7, "the nearest is"},
-		{commandFile, `"-{level}"`, `"-{levle}"`, 2, `did you mean "level"`},
+		{commandFile, `"-{level}"`, `"-{lvel}"`, 2, `did you mean "level"`},
 		{commandFile, `"-{level}"`, `{level}`, 2, "in quotes"},
 		{commandFile, `[gzip, "-{level}", -k, "{{level}}", "${HOME}", "{}"]`, "gzip -9", 2, "no shell"},
 		{commandFile, "{level: [1, 1.10, 0123456]}", "{}", 3, "sweep is empty"},

@@ -49,7 +49,10 @@ func (r *resolver) thinnedOut(pair record.Pair) bool {
 				continue
 			}
 			value, has := r.cells[*index][name]
-			if has && !slices.Contains(kept, value) && !(isSet(r.adjusted.overridden, name) && slices.Contains(valuesOf(r.planned, name), value)) {
+			if !has || slices.Contains(kept, value) {
+				continue
+			}
+			if !isSet(r.adjusted.overridden, name) || !slices.Contains(valuesOf(r.planned, name), value) {
 				return true
 			}
 		}
