@@ -10,7 +10,7 @@ cases:
   - {workload: kmeans, memory: 48%, method: dynamic}
   - {workload: kmeans, memory: 48%, method: memory-only}
   - {workload: bayes, memory: 40%, method: memory-and-disk}
-  - {workload: bayes, memory: 40%, method: dynamic}
+  - {workload: bayes, memory: 40%, method: score}
   - {workload: bayes, memory: 40%, method: disk-only}
   - {workload: nweight, memory: 60%, method: memory-and-disk}
   - {workload: nweight, memory: 60%, method: dynamic}

@@ -49,7 +49,7 @@ func compareSides(c *cli.Context) error {
 		return stopped
 	}
 	report := render.Report{Result: result, OldLabel: before.Label, NewLabel: after.Label}
-	if c.Context.Err() != nil {
+	if c.Err() != nil {
 		result.Verdict, result.Why = compare.Inconclusive, "the comparison was interrupted"
 		return errors.Join(errors.New("interrupted; the finished rounds are kept"), saveReport(c, place, report.Save))
 	}

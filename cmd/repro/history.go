@@ -68,7 +68,7 @@ func onBench(c *cli.Context, marker string, action func(side.Place, *side.Bench)
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(action(place, bench), bench.Close()); err != nil && c.Context.Err() != nil {
+	if err = errors.Join(action(place, bench), bench.Close()); err != nil && c.Err() != nil {
 		return errors.New("interrupted")
 	}
 	return err

@@ -29,7 +29,7 @@ func planFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "threshold", DefaultText: "5%", Usage: "let a noisy row worsen by `PERCENT`; UNIT=PERCENT gates one unit at its own"},
 		&cli.StringSliceFlag{Name: "better", Usage: "give a unit's direction, as `UNIT=lower|higher`"},
 		&cli.IntFlag{Name: "count", DefaultText: fmt.Sprint(side.DefaultRounds), Usage: "measure everything for `N` first rounds"},
-		&cli.DurationFlag{Name: "budget", Value: 2 * time.Minute, Usage: "spend up to `TIME` on confirming the rows that those leave open"},
+		&cli.DurationFlag{Name: "budget", Value: 90 * time.Second, Usage: "spend up to `TIME` on confirming the rows that those leave open"},
 		&cli.StringFlag{Name: "timeout", DefaultText: "10m", Usage: "fail a sample that outlasts `TIME`"},
 		&cli.StringFlag{Name: "out", DefaultText: "a new one", Usage: "write the report into the folder `DIR`"},
 	}

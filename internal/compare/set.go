@@ -35,6 +35,8 @@ type Benchmark struct {
 	Metrics []*Metric
 	// Answer is nil unless the benchmark is a workload.
 	Answer *record.Answer
+	// MemoryLimit is the size of a workload's cache in bytes, or zero.
+	MemoryLimit int64
 	// Task is the task of a [Subject] that measured it, if one did.
 	Task string
 }
@@ -83,7 +85,7 @@ func (s *Set) Merge(other *Set) {
 	for _, b := range other.Benchmarks {
 		for _, m := range b.Metrics {
 			merged := s.Add(b.ID, *m)
-			merged.Answer, merged.Task = b.Answer, b.Task
+			merged.Answer, merged.MemoryLimit, merged.Task = b.Answer, b.MemoryLimit, b.Task
 		}
 	}
 	for name, value := range other.Facts {

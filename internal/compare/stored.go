@@ -2,7 +2,9 @@ package compare
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/sparkrepro/repro/internal/stats"
 )
@@ -14,6 +16,7 @@ const storedAlpha = 0.05
 func Stored(before, after *Set, rules Rules) *Result {
 	pairs, warnings := match(before, after)
 	result := &Result{Old: before, New: after, Warnings: warnings}
+	var resized []string
 	for _, p := range pairs {
 		id := cmp.Or(p.before, p.after).ID
 		for _, unit := range p.units() {
@@ -22,6 +25,13 @@ func Stored(before, after *Set, rules Rules) *Result {
 		if answersDiffer(p.before, p.after) {
 			result.ChangedAnswers = append(result.ChangedAnswers, id.Name)
 		}
+		if p.before != nil && p.after != nil && min(p.before.MemoryLimit, p.after.MemoryLimit) > 0 && p.before.MemoryLimit != p.after.MemoryLimit {
+			resized = append(resized, id.Name)
+		}
+	}
+	if len(resized) > 0 {
+		result.Warnings = append(result.Warnings, "the sides had different amounts of memory for "+some(resized)+
+			", since each turned its share into bytes; two refs or binaries would get the same")
 	}
 	tested := result.Count(func(r *Row) bool { return r.Gates && !r.Exact })
 	for _, r := range result.Rows {
@@ -64,5 +74,9 @@ func (r *Result) NothingInCommon() error {
 		}
 		return cmp.Or(some(names), "no results")
 	}
-	return fmt.Errorf("the two sides have no benchmark in common: old has %s, and new has %s", describe(r.Old), describe(r.New))
+	cause := fmt.Sprintf("the two sides have no benchmark in common: old has %s, and new has %s", describe(r.Old), describe(r.New))
+	for _, failure := range r.Failures {
+		cause += fmt.Sprintf("\n%s failed in %s", failure.Name, failure.Side)
+	}
+	return errors.New(strings.Join(append([]string{cause}, r.Warnings...), "\n"))
 }

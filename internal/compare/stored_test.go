@@ -22,10 +22,10 @@ func runs(name string, n int, value float64, unit string) string {
 
 func timed(name string, value float64) string { return runs(name, 10, value, "ns/op") }
 
-func others(rows, n int) string {
+func others(rows int) string {
 	var text strings.Builder
 	for i := range rows {
-		text.WriteString(runs(fmt.Sprint("Other", i), n, 100, "ns/op"))
+		text.WriteString(runs(fmt.Sprint("Other", i), 6, 100, "ns/op"))
 	}
 	return text.String()
 }
@@ -54,8 +54,8 @@ func TestStoredVerdicts(t *testing.T) {
 		"tighter threshold":    {timed("A", 100), timed("A", 103), "ns/op=2%", "", Worse, Regression},
 		"at the threshold":     {exact + "BenchmarkA 1 100 drops/op", "BenchmarkA 1 105 drops/op", "drops/op=5%", "", Same, Pass},
 		"three samples":        {runs("A", 3, 100, "ns/op"), runs("A", 3, 200, "ns/op"), "5%", "", Inconclusive, Inconclusive},
-		"six samples, 23 rows": {runs("A", 6, 100, "ns/op") + others(22, 6), runs("A", 6, 200, "ns/op") + others(22, 6), "5%", "", Worse, Regression},
-		"six samples, 24 rows": {runs("A", 6, 100, "ns/op") + others(23, 6), runs("A", 6, 200, "ns/op") + others(23, 6), "5%", "", Inconclusive, Inconclusive},
+		"six samples, 23 rows": {runs("A", 6, 100, "ns/op") + others(22), runs("A", 6, 200, "ns/op") + others(22), "5%", "", Worse, Regression},
+		"six samples, 24 rows": {runs("A", 6, 100, "ns/op") + others(23), runs("A", 6, 200, "ns/op") + others(23), "5%", "", Inconclusive, Inconclusive},
 		"noise is not same":    {noisy, noisy, "5%", "", Inconclusive, Pass},
 		"lower throughput":     {runs("A", 10, 200, "MB/s"), runs("A", 10, 100, "MB/s"), "5%", "", Worse, Regression},
 		"unknown direction":    {runs("A", 10, 100, "ops/s"), runs("A", 10, 200, "ops/s"), "5%", "", Inconclusive, Inconclusive},
@@ -129,6 +129,14 @@ func TestAChangedAnswerFails(t *testing.T) {
 	}
 	if r := Stored(withSum(1), withSum(1.001), rules); r.Verdict != Regression || !slices.Equal(r.ChangedAnswers, []string{"A"}) {
 		t.Errorf("another answer gave %s, %q", r.Verdict, r.ChangedAnswers)
+	}
+}
+
+func TestDifferentMemoryLimitsAreWarnedOf(t *testing.T) {
+	before, after := FromFile(benchfile.Parse("", timed("A", 100))), FromFile(benchfile.Parse("", timed("A", 100)))
+	before.Benchmarks[0].MemoryLimit, after.Benchmarks[0].MemoryLimit = 1000, 1100
+	if warnings := Stored(before, after, Rules{}).Warnings; len(warnings) != 1 || !strings.Contains(warnings[0], "different amounts of memory for A") {
+		t.Errorf("warnings: %q", warnings)
 	}
 }
 

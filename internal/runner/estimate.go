@@ -83,6 +83,13 @@ func (e Estimate) String() string {
 		progress.Roughly(e.Seconds), units.Bytes(e.MemoryBytes), units.Bytes(e.DiskBytes))
 }
 
+// CheckFits refuses tasks that the machine cannot hold when each of so many builds makes inputs of its own.
+func CheckFits(tasks []backend.Task, builds int, host record.Host) error {
+	e := estimate(tasks, 1, noInputs)
+	e.DiskBytes *= float64(builds)
+	return e.checkFits(host)
+}
+
 // checkFits refuses a plan that the machine, or its container, cannot hold.
 func (e Estimate) checkFits(host record.Host) error {
 	const smaller = "choose a smaller --profile, or a smaller size with --set"

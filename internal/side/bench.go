@@ -20,6 +20,7 @@ import (
 	"github.com/sparkrepro/repro/internal/probe"
 	"github.com/sparkrepro/repro/internal/process"
 	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/runner"
 )
 
 // A Plan says what to measure of a commit or a binary, and how to judge it.
@@ -71,6 +72,9 @@ func (p Place) NewBench(plan Plan) (_ *Bench, err error) {
 		return nil, err
 	}
 	b.host = probe.Host(b.cache.Scratch)
+	if err := runner.CheckFits(b.tasks, 2, b.host); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
 	if b.cache.Shared {
 		b.Schedule.Progress("warning: another repro run is measuring on this machine, so the timings of both suffer")
 	}

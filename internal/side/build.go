@@ -52,7 +52,7 @@ func (b *Bench) open(ctx context.Context, s Side) (build, error) {
 		return build{Subject: subject}, nil
 	}
 	b.Schedule.Progress("building " + s.Label)
-	tree, err := b.place.repo.Checkout(ctx, s.commit, filepath.Join(b.root, "trees"))
+	tree, err := b.place.repo.Checkout(ctx, s.commit, filepath.Join(b.root, "checkouts"))
 	if err != nil {
 		return build{}, err
 	}

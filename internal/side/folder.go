@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/sparkrepro/repro/internal/cachedir"
@@ -42,10 +43,11 @@ func (p Place) Folder(out string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	parent := filepath.Join(root, "reports")
-	earlier, _ := os.ReadDir(parent) // They are named by time, and there may be none.
-	for _, entry := range earlier[:max(0, len(earlier)-keptReports)] {
-		if err := os.RemoveAll(filepath.Join(parent, entry.Name())); err != nil {
+	parent := filepath.Join(root, "comparisons")
+	// The pattern is strict, since the cache may have been pointed at a folder with the user's own files.
+	earlier, _ := fs.Glob(os.DirFS(parent), strings.Repeat("[0-9]", 8)+"-*/report.html") // by time, oldest first
+	for _, report := range earlier[:max(0, len(earlier)-keptReports)] {
+		if err := os.RemoveAll(filepath.Join(parent, filepath.Dir(report))); err != nil {
 			return "", err
 		}
 	}

@@ -102,6 +102,9 @@ func addSample(set *compare.Set, sample record.Sample) {
 			if workload {
 				b.Answer = &sample.Answer
 			}
+			if sample.Cache != nil {
+				b.MemoryLimit = sample.Cache.LimitBytes
+			}
 		}
 	}
 }

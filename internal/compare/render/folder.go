@@ -46,7 +46,7 @@ func (r Report) page() page.Page {
 		}
 	}
 	answer := strings.ToUpper(string(r.Verdict[:1])) + string(r.Verdict[1:]) + ": " + r.Why + "."
-	sections := []page.Section{{Blocks: []page.Block{page.Answer(answer), tally, page.Table{Table: *r.changed(), Keys: 2, Verdicts: true}}}}
+	sections := []page.Section{{Blocks: []page.Block{page.Answer(answer), tally, page.Table{Table: *r.changed(), Verdicts: true}}}}
 	for _, l := range r.remarks() {
 		sections = append(sections, page.Section{Heading: l.Title, Blocks: []page.Block{page.List(l.Items)}})
 	}
@@ -57,7 +57,7 @@ func (r Report) page() page.Page {
 			heading = g.Heading()
 			all.Add(page.Subheading(heading))
 		}
-		all.Add(page.Table{Table: *g.table(), Keys: 1, Verdicts: true})
+		all.Add(page.Table{Table: *g.table(), Verdicts: true})
 	}
 	all.Add(page.Small(r.method()))
 	return page.Page{Title: r.OldLabel + " against " + r.NewLabel, Sections: append(sections, all)}
