@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/stats"
 )
 
 // A Result is a whole comparison.
@@ -36,8 +37,11 @@ func (r *Row) Unclear() bool { return r.Gates && r.Verdict == Inconclusive }
 // Suspected reports whether the row looks worse by more than its threshold, without proof.
 func (r *Row) Suspected() bool { return r.Unclear() && r.suspect() }
 
-// Moved reports whether the row gates and its change is beyond the threshold, in either direction.
-func (r *Row) Moved() bool { return r.Gates && r.exceeds(math.Abs(r.Change)) }
+// Moved reports whether a stored row that gates changed by more than the threshold, in either direction,
+// and is significant before correction, or as near to that as its few samples allow.
+func (r *Row) Moved() bool {
+	return r.Gates && r.exceeds(math.Abs(r.Change)) && r.P <= max(storedAlpha, rounding*stats.SmallestUnpairedP(r.Old.N, r.New.N))
+}
 
 // Count returns the number of rows that pass a test.
 func (r *Result) Count(test func(*Row) bool) int {

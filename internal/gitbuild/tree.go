@@ -52,7 +52,7 @@ func claim(cache string) (*Tree, error) {
 		return nil, err
 	}
 	for n := 0; ; n++ {
-		slot := filepath.Join(cache, fmt.Sprintf("%02d", n))
+		slot := filepath.Join(cache, fmt.Sprintf("repro-%02d", n))
 		t := &Tree{filepath.Join(slot, "src"), filepath.Join(slot, "bin"), slot, flock.New(slot + ".lock")}
 		if free, err := t.lock.TryLock(); err != nil {
 			return nil, err

@@ -81,7 +81,7 @@ func TestCheckoutsLeaveADirtyRepositoryAlone(t *testing.T) {
 	if err != nil || head.Subject != "Start" {
 		t.Fatal(head, err)
 	}
-	write(t, cache, map[string]string{"00/src/left-by-a-killed-run": ""})
+	write(t, cache, map[string]string{"repro-00/src/left-by-a-killed-run": ""})
 	var trees []*Tree
 	for c, want := range map[Commit]map[string]string{head: committed, {}: working} {
 		tree, err := repo.Checkout(t.Context(), c, cache)
