@@ -46,7 +46,7 @@ func (b build) Tasks() (tasks []string) {
 
 func (b build) Measure(_ context.Context, task string) (*Set, error) {
 	b.slowness += b.drift + b.wander*b.random.NormFloat64()
-	seconds := b.seconds[slices.Index(b.Tasks(), task)] * math.Exp(b.slowness+b.noise*b.random.NormFloat64())
+	seconds := b.seconds[task[0]-'0'] * math.Exp(b.slowness+b.noise*b.random.NormFloat64())
 	if b.random.Float64() < b.outliers {
 		seconds *= 1 + 2*b.random.Float64()
 	}

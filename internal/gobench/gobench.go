@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -151,11 +153,12 @@ func (s *Suite) run(ctx context.Context, pkg *testPackage, flags ...string) (*be
 	result, err := process.Run(ctx, process.Spec{Args: args, Dir: pkg.Dir, Timeout: s.options.Timeout})
 	file := benchfile.Parse(pkg.ImportPath, string(result.Stdout))
 	failed := file.Failed
+	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	case len(failed) > 0 || err == nil:
+	case err == nil, len(failed) > 0 && exited && exit.ExitCode() == 1: // Otherwise it crashed, or was killed.
 	case file.Unfinished != "":
-		failed = []string{file.Unfinished}
-	default:
+		failed = append(failed, file.Unfinished)
+	case len(failed) == 0:
 		failed = []string{"package " + pkg.ImportPath}
 	}
 	var failures []compare.Failure

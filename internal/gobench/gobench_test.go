@@ -33,7 +33,7 @@ func BenchmarkData(b *testing.B) {
 }
 
 func BenchmarkFails(b *testing.B)  { b.Run("sub", func(b *testing.B) { b.Fatal("out of stock") }) }
-func BenchmarkPanics(b *testing.B) { panic("till is empty") }
+func BenchmarkPanics(b *testing.B) { go panic("till is empty"); select {} }
 `
 
 func TestEachBenchmarkIsMeasuredAloneAndFailuresAreNamed(t *testing.T) {
