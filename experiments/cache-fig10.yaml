@@ -3,7 +3,7 @@ title: Dynamic against the baseline on four workloads
 source: {paper: cache, item: Figure 10}
 notes:
   - We assume 80 partitions for KMeans, 32 for Bayes and PageRank, and 64 for NWeight, whose storage size the paper leaves out.
-  - Whether dynamic ends on the fastest fixed method is judged in cache-table5.
+  - cache-table5 sets the method that dynamic ends on beside the fastest fixed one.
 params: {tasks: 1}
 cases:
   - {workload: kmeans, memory: 48%}

@@ -14,8 +14,8 @@ show:
   - table: [sec/op, peak-rss-B/op, write-drops/op, read-drops/op, recomputes/op, disk-B/op, input-B/op]
 claims:
   - id: disk-only-fastest
-    says: Disk-only is faster than memory-and-disk.
-    of: {method: disk-only, input: binary}
+    says: Disk-only is faster than memory-and-disk, with either input.
+    of: {method: disk-only}
     against: {method: memory-and-disk}
     direction: lower
     because: >

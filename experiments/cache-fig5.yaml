@@ -18,7 +18,7 @@ show:
   - {bars: disk-B/op, x: memory, series: method}
 claims:
   - id: disk-only-flat-time
-    says: Disk-only takes the same time whatever the storage memory.
+    says: Disk-only takes the same time with much storage memory as with little.
     paper: flat
     of: {method: disk-only, memory: 108%}
     against: {memory: 12%}
@@ -60,15 +60,15 @@ claims:
     over: *pressure
     direction: lower
   - id: read-bypass-best-time
-    says: Up to 4.2 GB, read bypass is the fastest method.
+    says: Up to 4.2 GB, read bypass is the fastest method, or within 10% of it.
     paper: read bypass best
     of: {method: read-bypass}
     against: &others {method: [memory-and-disk, disk-only, write-bypass, both-bypass]}
     over: *pressure
     direction: not-higher
     because: >
-      With much memory, the small norms and costs evict large blocks of points as they are written, and read bypass
-      never lets those back. Both bypasses keep the points in memory.
+      The small norms and costs evict large blocks of points as they are written, and read bypass never lets those
+      back. Both bypasses keep the points in memory.
   - id: read-bypass-best-bytes
     says: Up to 4.2 GB, read bypass moves the fewest disk bytes.
     paper: read bypass best
@@ -76,11 +76,11 @@ claims:
     of: {method: read-bypass}
     against: *others
     over: *pressure
-    direction: not-higher
+    at-most: 1
     expect: not-reproduced
     because: >
-      With much memory, the small norms and costs evict large blocks of points as they are written, and read bypass
-      never lets those back. Both bypasses keep the points in memory.
+      The small norms and costs evict large blocks of points as they are written, and read bypass never lets those
+      back. Both bypasses keep the points in memory.
   - id: read-bypass-saves-time
     says: Under memory pressure, read bypass cuts run time by up to 33%.
     of: {method: read-bypass}

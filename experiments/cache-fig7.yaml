@@ -34,7 +34,7 @@ claims:
     against: {method: memory-and-disk}
     at-least: 1.5
   - id: both-best-time
-    says: Both bypasses together are the fastest method.
+    says: Both bypasses together are the fastest method, or within 10% of it.
     paper: both best
     of: {method: both-bypass}
     against: &others {method: [memory-and-disk, disk-only, write-bypass, read-bypass]}
@@ -45,7 +45,7 @@ claims:
     metric: disk-B/op
     of: {method: both-bypass}
     against: *others
-    direction: not-higher
+    at-most: 1
   - id: both-saves-time
     says: Both bypasses cut run time by up to 32%.
     of: {method: both-bypass}

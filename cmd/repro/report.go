@@ -21,12 +21,12 @@ func reportCommand() *cli.Command {
 		Usage:     "redraw a stored run",
 		ArgsUsage: "[RUN]",
 		Description: `Prints the tables and verdicts of a run folder, finished or not, and writes its
-report.html, report.md, report.json and figures again. It measures nothing.
+report.html, report.md, report.json, bench.txt and figures again. It measures nothing.
 With no RUN it takes the latest under ` + record.DefaultParent + `.
 
 Examples:
   repro report
-  repro report results/reference --format markdown
+  repro report results/reference/quick --format markdown
   repro report --format csv > results.csv`,
 		Action: redraw,
 	}
@@ -37,11 +37,13 @@ func redraw(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	run, err := result.Open(dir)
+	stored, err := record.Open(dir)
 	if err != nil {
 		return err
 	}
-	saveErr := report.Save(dir, run) // first, since a pager that is closed early ends the program
+	run := result.From(stored)
+	// Files come first, since a pager that is closed early ends the program. A killed run has no bench.txt yet.
+	saveErr := errors.Join(report.Save(dir, run), stored.SaveBench())
 	if err := report.Write(c.App.Writer, run, outputFormat(c)); err != nil {
 		return failure("printing the report: %w", err)
 	}

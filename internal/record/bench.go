@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -50,6 +51,9 @@ func guardSuffix(name string) string {
 	}
 	return name
 }
+
+// SaveBench writes bench.txt.
+func (r *Run) SaveBench() error { return WriteFile(filepath.Join(r.Dir, BenchFile), r.Bench()) }
 
 // Bench returns the samples in Go's benchmark format.
 // The commit is a comment, since benchstat will not compare files in which any key differs.

@@ -163,5 +163,5 @@ func (w *Writer) Append(sample Sample) error {
 
 // Close writes bench.txt and lets go of the folder.
 func (w *Writer) Close() error {
-	return errors.Join(w.samples.Sync(), w.samples.Close(), WriteFile(filepath.Join(w.Dir, BenchFile), w.Bench()), w.lock.Close())
+	return errors.Join(w.samples.Sync(), w.samples.Close(), w.SaveBench(), w.lock.Close())
 }
