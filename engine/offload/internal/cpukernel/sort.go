@@ -88,9 +88,9 @@ func (s *sorter) sort(dst, src []pair) {
 		return
 	}
 
-	splitBits := min(width, max(minSplitBits, min(maxDigitBits, bits.Len(uint(len(src)-1))-bucketBits)))
-	rest := width - splitBits
-	buckets := s.split(dst, pieces, digit{keys.low, uint32(rest), 1<<splitBits - 1})
+	top := splitBits(len(src), width)
+	rest := width - top
+	buckets := s.split(dst, pieces, digit{keys.low, uint32(rest), 1<<top - 1})
 	if rest == 0 {
 		return
 	}
@@ -106,6 +106,14 @@ func (s *sorter) sort(dst, src []pair) {
 			s.sort(bucket, s.spare)
 		}
 	}
+}
+
+// splitBits chooses how many of the keys' width bits to split n pairs by.
+func splitBits(n, width int) int {
+	if width <= 2*maxDigitBits {
+		return min(width, maxDigitBits) // At most one more round is then left, however skewed the keys.
+	}
+	return max(minSplitBits, min(maxDigitBits, bits.Len(uint(n-1))-bucketBits))
 }
 
 // split scatters the pieces into dst by d, and returns the buckets.
