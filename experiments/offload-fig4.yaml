@@ -18,6 +18,7 @@ claims:
     of: {device: cuda, call: 1}
     against: {device: none}
     speedup: 6.2
+    because: The first call copies the data into one array, and the engine's own sum only reads it once.
   - id: cuda-later-calls-faster
     says: On a card, later sums are 15.2 to 24.2 times as fast as the baseline's.
     of: {device: cuda, call: [2, 3, 4, 5]}
