@@ -33,8 +33,8 @@ func (s sandbox) await(what string, happened func() bool) {
 	}
 }
 
-func (s sandbox) storedLines(out string) []byte {
-	content, _ := os.ReadFile(s.path(out, record.SamplesFile))
+func (s sandbox) storedLines() []byte {
+	content, _ := os.ReadFile(s.path("run", record.SamplesFile))
 	return content[:bytes.LastIndexByte(content, '\n')+1]
 }
 
@@ -49,11 +49,11 @@ func TestKillsLoseAndDoubleNoSample(t *testing.T) {
 		runner := s.repro(args)
 		s.must(runner.Start())
 		// The first kills land in the start-up and the preparation, and the others each in a later sample.
-		s.await("a sample", func() bool { return bytes.Count(s.storedLines("run"), []byte("\n")) >= kill-3 })
+		s.await("a sample", func() bool { return bytes.Count(s.storedLines(), []byte("\n")) >= kill-3 })
 		time.Sleep(time.Duration(random.IntN(40_000)) * time.Microsecond)
 		s.must(runner.Process.Kill())
 		_ = runner.Wait()
-		now := s.storedLines("run")
+		now := s.storedLines()
 		if !bytes.HasPrefix(now, kept) {
 			t.Fatalf("kill %d changed samples that were stored", kill)
 		}
@@ -69,7 +69,7 @@ func TestKillsLoseAndDoubleNoSample(t *testing.T) {
 	for _, sample := range run.Samples {
 		distinct[fmt.Sprint(sample.Cell, sample.Round)] = true
 	}
-	if len(run.Samples) != 2*rounds || len(distinct) != 2*rounds || !bytes.HasPrefix(s.storedLines("run"), kept) {
+	if len(run.Samples) != 2*rounds || len(distinct) != 2*rounds || !bytes.HasPrefix(s.storedLines(), kept) {
 		t.Errorf("%d samples, %d of them distinct; want %d", len(run.Samples), len(distinct), 2*rounds)
 	}
 	if left, _ := filepath.Glob(s.path("cache", "scratch", "*")); len(left) > 0 {
@@ -144,9 +144,9 @@ func TestAFullDiskLeavesARunThatResumes(t *testing.T) {
 	if limited.ProcessState.ExitCode() != exitFailed || !strings.Contains(string(output), "free some space") {
 		t.Fatalf("%v\n%s", limited.ProcessState, output)
 	}
-	kept := s.storedLines("run")
+	kept := s.storedLines()
 	s.expect(exitOK, args)
-	if all := s.storedLines("run"); len(kept) == 0 || !bytes.HasPrefix(all, kept) || bytes.Count(all, []byte("\n")) != 150 {
+	if all := s.storedLines(); len(kept) == 0 || !bytes.HasPrefix(all, kept) || bytes.Count(all, []byte("\n")) != 150 {
 		t.Errorf("%d bytes of samples were kept, and there are now %d samples", len(kept), bytes.Count(all, []byte("\n")))
 	}
 }
@@ -160,7 +160,7 @@ func TestResumeMeasuresAgainWhatAFullDiskFailed(t *testing.T) {
 	s.write("freed", "")
 	s.expect(exitFailed, args)
 	cells := s.result("run").Experiments[0].Cells
-	if stored := s.storedLines("run"); cells[0].Metrics[record.Seconds].N != 2 || cells[1].Status != record.Failed || bytes.Count(stored, []byte("\n")) != 5 {
+	if stored := s.storedLines(); cells[0].Metrics[record.Seconds].N != 2 || cells[1].Status != record.Failed || bytes.Count(stored, []byte("\n")) != 5 {
 		t.Errorf("the samples are\n%s", stored)
 	}
 }
