@@ -60,6 +60,9 @@ func TestUntidyOutputReadsLikeClean(t *testing.T) {
 		"log after name":       afterName("dialling\n"),
 		"many logs after name": afterName("warning: slow\n3 5 retries\n\npkg:x\n"),
 		"log without newline":  afterName("attempt 2 "),
+		"log of its own name":  "BenchmarkCart: N=1\n" + afterName("BenchmarkCart: N=100\nBenchmarkCart starts\nBenchmarkCart\n"),
+		"blank log, then key":  afterName("\npool: warm\nBenchmarkCart done\n"),
+		"logs on both sides":   strings.ReplaceAll(afterName("loading...\n"), "Benchmark", "loading...Benchmark"),
 		"log before name":      strings.ReplaceAll(clean, "Benchmark", "loading...Benchmark"),
 		"quoted in a test log": clean + "    cart_test.go:9: BenchmarkCart \t 1\t 9 ns/op\n",
 		"verbose":              strings.ReplaceAll(clean, "BenchmarkPay", "BenchmarkPay\n    pay_test.go:3: hi\nBenchmarkPay"),
@@ -134,6 +137,7 @@ func TestNoResultsNamesTheCause(t *testing.T) {
 		"--- FAIL: BenchmarkA\n":         "failed: A",
 		"--- SKIP: BenchmarkA\n":         "skipped: A",
 		"\nBenchmarkA 10 1,5 ns/op\n":    `out.txt:2: cannot read "BenchmarkA 10 1,5 ns/op"`,
+		"    1000\t  1500 ns/op\n":       "follows no benchmark's name",
 		"BenchmarkA 10 15":               "out.txt:1: cannot read",
 		"BenchmarkA 10 NaN hits/op\nok ": "NaN hits/op",
 	} {

@@ -27,8 +27,10 @@ type parser struct {
 type openBenchmark struct {
 	name string
 	line line
-	// announced marks the bare name that go test -v prints first, which promises no result.
+	// announced marks a name that promises no result: the bare one that go test -v prints first, or one in a log.
 	announced bool
+	// padded marks a name in go test's own layout, whose numbers are sure to follow unless it fails.
+	padded bool
 }
 
 var (
@@ -37,8 +39,10 @@ var (
 	packageEnd  = regexp.MustCompile(`^(ok|FAIL)\s+(\S+)\s+(?:[\d.]+s|\(cached\)|\[.*\])`)
 	crashLine   = regexp.MustCompile(`(^|\t)(panic: |fatal error: |signal: killed|\*\*\* Test killed)`)
 	testLogLine = regexp.MustCompile(`^\s+\S+\.go:\d+: `)
-	// lateName finds a name, in go test's own layout, behind a log that lacked its newline.
-	lateName = regexp.MustCompile(`Benchmark[^\s\p{Ll}]\S* *\t *\d+\t`)
+	// paddedName finds a name in go test's own layout, even behind a log that lacked its newline.
+	paddedName = regexp.MustCompile(`Benchmark[^\s\p{Ll}]\S* *\t`)
+	// bareNumbers is the second half of a result, in go test's own layout.
+	bareNumbers = regexp.MustCompile(`^\d+\t *[\d.]+ ns/op`)
 	// lateNumbers finds a result's count and first value at the end of a log.
 	lateNumbers = regexp.MustCompile(`\d+\t *[-+\d.e]+ \S|\d+\s+[\d.]+\s+ns/op`)
 )
@@ -61,30 +65,42 @@ func (p *parser) readLine(l line) {
 	if testLogLine.MatchString(l.text) {
 		return
 	}
-	l.text = strings.TrimSpace(l.text)
-	if !startsWithName(l.text) {
-		if at := lateName.FindStringIndex(l.text); at != nil {
-			l.text = l.text[at[0]:]
-		}
-	}
-	rest := l.text
-	if startsWithName(l.text) {
-		fields := strings.Fields(l.text)
-		p.abandon()
-		p.open = &openBenchmark{strings.TrimPrefix(fields[0], "Benchmark"), l, len(fields) == 1}
-		if p.finish(fields[1:]) {
-			return
-		}
-		rest = l.text[len(fields[0]):]
-	}
-	if p.readOutcome(rest) || p.readLateNumbers(rest) {
+	rest := p.readName(l)
+	if rest == "" || p.readOutcome(rest) || p.readLateNumbers(rest) {
 		return
 	}
-	if fields := strings.Fields(rest); len(fields) > 2 && fields[0] == "Unit" {
+	if bareNumbers.MatchString(rest) {
+		p.warn(l.number, "%.100q follows no benchmark's name, and was left out", strings.Join(strings.Fields(rest), " "))
+	} else if fields := strings.Fields(rest); len(fields) > 2 && fields[0] == "Unit" {
 		p.readUnit(fields[1], fields[2:], l.number)
 	} else if m := keyLine.FindStringSubmatch(rest); m != nil {
 		p.setKey(m[1], m[2])
 	}
+}
+
+// readName opens the benchmark that a line names, if any, and returns what is left of the line.
+func (p *parser) readName(l line) string {
+	at := paddedName.FindStringIndex(l.text)
+	padded := at != nil && !outcomeLine.MatchString(l.text[:at[1]])
+	if padded {
+		l.text = l.text[at[0]:]
+	}
+	l.text = strings.TrimSpace(l.text)
+	if !startsWithName(l.text) {
+		return l.text
+	}
+	fields := strings.Fields(l.text)
+	// Benchmarks often log their own b.Name(), which must not take the place of the name that waits.
+	if p.open != nil && p.open.padded && !padded && parseValues(fields[1:]) == nil {
+		return l.text
+	}
+	p.abandon()
+	announced := !padded && (len(fields) == 1 || !unicode.IsDigit(rune(fields[1][0])))
+	p.open = &openBenchmark{strings.TrimPrefix(fields[0], "Benchmark"), l, announced, padded}
+	if p.finish(fields[1:]) {
+		return ""
+	}
+	return l.text[len(fields[0]):]
 }
 
 // startsWithName tells a benchmark's name from prose such as "Benchmarking took 3 s".
