@@ -24,7 +24,7 @@ func FromFiles(before, after *benchfile.File) (*Set, *Set) {
 	var split []string
 	for _, key := range slices.Sorted(maps.Keys(inOld)) {
 		shared := slices.DeleteFunc(slices.Clone(inOld[key]), func(v string) bool { return !slices.Contains(inNew[key], v) })
-		if len(shared) > 1 {
+		if len(shared) > 1 && swept(before, key) && swept(after, key) {
 			split = append(split, key)
 		}
 	}
@@ -34,6 +34,25 @@ func FromFiles(before, after *benchfile.File) (*Set, *Set) {
 		}
 	}
 	return fromFile(before, inOld, split), fromFile(after, inNew, split)
+}
+
+// swept tells a setting from a log or a label that happens to repeat in both files: wherever it changes,
+// it was set from the benchmark's first sample, and it holds for several samples.
+func swept(f *benchfile.File, key string) bool {
+	samples := map[ID]map[string]int{}
+	for _, result := range f.Results {
+		id := ID{Package: result.Config["pkg"], Name: result.Name}
+		if samples[id] == nil {
+			samples[id] = map[string]int{}
+		}
+		samples[id][result.Config[key]]++
+	}
+	for _, byValue := range samples {
+		if len(byValue) > 1 && (byValue[""] > 0 || slices.Contains(slices.Collect(maps.Values(byValue)), 1)) {
+			return false
+		}
+	}
+	return true
 }
 
 // FromFile returns the set of one benchmark file.

@@ -117,6 +117,23 @@ func TestWhichBenchmarksAreMatched(t *testing.T) {
 	}
 }
 
+func TestKeysThatRepeatInBothFilesHideNoRegression(t *testing.T) {
+	for name, before := range map[string]func(sample int) string{
+		"a note for each run": func(i int) string { return fmt.Sprintf("note: run %d\n", i) },
+		"a late log":          func(i int) string { return map[int]string{3: "pool: growing\n", 6: "pool: full\n"}[i] },
+	} {
+		file := func(value int) (text string) {
+			for i := range 9 {
+				text += before(i) + fmt.Sprintf("BenchmarkA 1 %d ns/op\n", value+i)
+			}
+			return text
+		}
+		if r := compareText(t, file(100), file(200), nil, nil); r.Verdict != Regression || len(r.Rows) != 1 {
+			t.Errorf("%s: %s, in %d rows", name, r.Verdict, len(r.Rows))
+		}
+	}
+}
+
 func TestAChangedAnswerFails(t *testing.T) {
 	withSum := func(sum float64) *Set {
 		s := FromFile(benchfile.Parse("", timed("A", 100)))
