@@ -121,8 +121,6 @@ func (p *testPackage) mayMatch(pattern string) bool {
 }
 
 func (s *Suite) discover(ctx context.Context, pkg *testPackage) error {
-	// With -v a name is printed before its benchmark starts, so one that crashes is still named.
-	file, failures := s.run(ctx, pkg, "-test.bench="+s.options.Pattern, "-test.benchtime=1x", "-test.v")
 	add := func(name string, failure *compare.Failure) {
 		name = strings.TrimSuffix(name, procsSuffix())
 		task := pkg.ImportPath + "." + name
@@ -131,13 +129,34 @@ func (s *Suite) discover(ctx context.Context, pkg *testPackage) error {
 		}
 		s.byTask[task] = benchmark{pkg, name, failure}
 	}
-	for _, result := range file.Results {
-		add(result.Name, nil)
+	// With -v a name is printed before its benchmark starts, so one that crashes is still named.
+	flags := []string{"-test.bench=" + s.options.Pattern, "-test.benchtime=1x", "-test.v"}
+	var crashed []string
+	for range mostCrashes {
+		file, failures := s.run(ctx, pkg, flags...)
+		for _, result := range file.Results {
+			add(result.Name, nil)
+		}
+		for _, failure := range failures {
+			add(failure.Name, &failure)
+		}
+		// A crash or a hang hides the benchmarks after it, so look again without that one.
+		last := exactly(strings.TrimSuffix(file.Unfinished, procsSuffix()))
+		if len(failures) == 0 || file.Unfinished == "" || slices.Contains(crashed, last) || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		crashed = append(crashed, last)
+		flags = append(flags[:3], "-test.skip="+strings.Join(crashed, "|"))
 	}
-	for _, failure := range failures {
-		add(failure.Name, &failure)
-	}
-	return ctx.Err()
+	return nil
+}
+
+// mostCrashes ends the search in a package whose benchmarks have other names in every run.
+const mostCrashes = 100
+
+// exactly returns the pattern that matches one benchmark and no other.
+func exactly(name string) string {
+	return "^" + strings.ReplaceAll(regexp.QuoteMeta("Benchmark"+name), "/", "$/^") + "$"
 }
 
 // procsSuffix is what a test binary appends to names when run passes it this process's GOMAXPROCS.
@@ -190,8 +209,7 @@ func (s *Suite) Measure(ctx context.Context, task string) (*compare.Set, error) 
 	if b.failure != nil {
 		return &compare.Set{Failures: []compare.Failure{*b.failure}}, nil
 	}
-	exactly := "^" + strings.ReplaceAll(regexp.QuoteMeta("Benchmark"+b.name), "/", "$/^") + "$"
-	file, failures := s.run(ctx, b.pkg, "-test.bench="+exactly, "-test.benchtime="+s.options.Benchtime)
+	file, failures := s.run(ctx, b.pkg, "-test.bench="+exactly(b.name), "-test.benchtime="+s.options.Benchtime)
 	if len(failures) > 0 {
 		return &compare.Set{Failures: []compare.Failure{{Name: b.name, Reason: failures[0].Reason}}}, ctx.Err()
 	}

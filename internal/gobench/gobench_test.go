@@ -34,6 +34,10 @@ func BenchmarkData(b *testing.B) {
 
 func BenchmarkFails(b *testing.B)  { b.Run("sub", func(b *testing.B) { b.Fatal("out of stock") }) }
 func BenchmarkPanics(b *testing.B) { go panic("till is empty"); select {} }
+func BenchmarkLater(b *testing.B) {
+	b.Run("exits", func(b *testing.B) { os.Exit(7) })
+	b.Run("works", func(b *testing.B) { b.ReportMetric(5, "letters") })
+}
 `
 
 func TestEachBenchmarkIsMeasuredAloneAndFailuresAreNamed(t *testing.T) {
@@ -53,8 +57,8 @@ func TestEachBenchmarkIsMeasuredAloneAndFailuresAreNamed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	letters := map[string]float64{"Cart/n=1": 3, "Cart/n=10": 4, "Cart/a+b_[c]/d": 9, "Cart/size-2": 6, "Cart/n=1#01": 3, "Data": 4}
-	reasons := map[string]string{"Fails/sub": "out of stock", "Panics": "exit status"}
+	letters := map[string]float64{"Cart/n=1": 3, "Cart/n=10": 4, "Cart/a+b_[c]/d": 9, "Cart/size-2": 6, "Cart/n=1#01": 3, "Data": 4, "Later/works": 5}
+	reasons := map[string]string{"Fails/sub": "out of stock", "Panics": "exit status", "Later/exits": "exit status 7"}
 	if len(suite.Tasks()) != len(letters)+len(reasons) {
 		t.Errorf("tasks: %q", suite.Tasks())
 	}
