@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/sparkrepro/repro/internal/gitbuild"
@@ -63,9 +64,14 @@ func (p Place) ours() bool {
 	if p.repo == nil {
 		return false
 	}
+	// Other projects have a cmd/repro too, for reproducing their bugs.
 	_, err := os.Stat(filepath.Join(p.repo.Root, mainPackage))
-	return err == nil
+	module, _ := os.ReadFile(filepath.Join(p.repo.Root, "go.mod"))
+	return err == nil && ourModule.Match(module)
 }
+
+// ourModule allows for a fork under another owner.
+var ourModule = regexp.MustCompile(`(?m)^module\s+\S+/repro\s*$`)
 
 // Resolve reads an argument of compare.
 func (p Place) Resolve(ctx context.Context, arg string) (Side, error) {
