@@ -235,9 +235,18 @@ func (b *bisector) judge(commit gitbuild.Commit, result *compare.Result) Probe {
 		case p.Outcome == Skipped:
 		case row == nil || row.Verdict == compare.Missing:
 			p.Outcome, p.Why = Skipped, key.Name+" is missing"
-		case row.Suspected():
+		case row.Suspected() && !b.unmoved(result, key.ID):
 			p.Outcome, p.Why = Skipped, key.Name+" is unclear"
 		}
 	}
 	return p
+}
+
+// unmoved reports whether a benchmark regressed in a steady count, such as allocs/op, that has not moved here.
+// That clears a commit at which only noise keeps the benchmark's time unclear.
+func (b *bisector) unmoved(result *compare.Result, id compare.ID) bool {
+	return slices.ContainsFunc(b.rows, func(key rowKey) bool {
+		row := find(result, key)
+		return key.ID == id && row != nil && row.Verdict == compare.Same && row.Low == 0 && row.High == 0
+	})
 }

@@ -118,6 +118,18 @@ func TestBisectNamesTheFirstBadCommit(t *testing.T) {
 	}
 }
 
+func TestASteadyCountClearsACommitWhoseTimeIsUnclear(t *testing.T) {
+	timed := &compare.Row{Unit: "sec/op", Verdict: compare.Inconclusive, Gates: true, Better: benchfile.Lower}
+	timed.Change = 0.1
+	allocs := &compare.Row{Unit: "allocs/op", Verdict: compare.Same, Gates: true, Better: benchfile.Lower}
+	result := &compare.Result{Rows: []*compare.Row{timed, allocs}}
+	for want, symptoms := range map[Outcome][]rowKey{Good: {keyOf(timed), keyOf(allocs)}, Skipped: {keyOf(timed)}} {
+		if got := (&bisector{rows: symptoms}).judge(gitbuild.Commit{}, result); got.Outcome != want {
+			t.Errorf("with symptoms %v: %s, want %s", symptoms, got.Outcome, want)
+		}
+	}
+}
+
 func TestBisectLooksInsideAMerge(t *testing.T) {
 	for branch, want := range map[string]string{"x 1 1,y 2 1,z 2 1": "y", "x 1 1,y 1 1": "m"} {
 		p := newProject(t, "a 1 1", "b 1 1")
