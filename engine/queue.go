@@ -20,11 +20,12 @@ type queue struct {
 
 	mu    sync.Mutex
 	next  int
-	reads []ahead.Reads // of each task that has not started
+	reads []ahead.Reads  // of each task that has not started
+	seen  map[*node]bool // by the look in progress: a lineage can have far more paths than datasets
 }
 
 func newQueue(input *node, partitions []int) *queue {
-	return &queue{input: input, partitions: partitions, reads: make([]ahead.Reads, len(partitions))}
+	return &queue{input: input, partitions: partitions, reads: make([]ahead.Reads, len(partitions)), seen: map[*node]bool{}}
 }
 
 // pop looks at the waiting tasks afresh each time, since a block that was in
@@ -38,13 +39,18 @@ func (q *queue) pop() (partition int, reads ahead.Reads, ok bool) {
 	}
 	q.next++
 	reads, q.reads[i] = q.reads[i], reads
-	q.input.readAhead(&reads, q.partitions[i])
+	q.look(&reads, q.partitions[i])
 	var held int64
 	for j := q.next; j < min(q.next+aheadTasks, len(q.partitions)) && held < aheadBytes; j++ {
-		q.input.readAhead(&q.reads[j], q.partitions[j])
+		q.look(&q.reads[j], q.partitions[j])
 		held += q.reads[j].Bytes()
 	}
 	return q.partitions[i], reads, true
+}
+
+func (q *queue) look(reads *ahead.Reads, partition int) {
+	clear(q.seen)
+	q.input.readAhead(reads, partition, q.seen)
 }
 
 // close waits for the reads of tasks that a failure kept from starting.
@@ -57,7 +63,11 @@ func (q *queue) close() {
 // readAhead begins the reads that opening a partition is sure to make. They
 // stay sure, because no other task of the stage opens that partition: it can
 // evict the partition's blocks, but cannot store them or bring them back.
-func (n *node) readAhead(reads *ahead.Reads, partition int) {
+func (n *node) readAhead(reads *ahead.Reads, partition int, seen map[*node]bool) {
+	if seen[n] {
+		return
+	}
+	seen[n] = true
 	if table := n.table.Load(); table != nil && n.context.store.ReadAhead(reads, table, partition) {
 		return
 	}
@@ -66,6 +76,6 @@ func (n *node) readAhead(reads *ahead.Reads, partition int) {
 		return
 	}
 	for _, parent := range n.parents {
-		parent.readAhead(reads, partition)
+		parent.readAhead(reads, partition, seen)
 	}
 }

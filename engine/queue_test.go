@@ -46,3 +46,13 @@ func TestAShuffleIsReadAheadUnlessItsBlockIsCached(t *testing.T) {
 	must(d.CollectPartition(t.Context(), 0))
 	equal(t, "bytes", bytesAhead(d.node), []int64{0, 48})
 }
+
+func TestALineageOfManyDiamondsIsWalkedOnce(t *testing.T) {
+	e := startEngine(t, Options{Tasks: 1})
+	d := FromSlice(e.Context, []int64{1}, 1)
+	for range 60 {
+		d = Map(Zip(d, d), func(p Pair[int64, int64]) int64 { return p.Key + p.Value })
+		noError(d.Cache())
+	}
+	equal(t, "records", must(d.Collect(t.Context())), []int64{1 << 60})
+}
