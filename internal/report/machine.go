@@ -60,9 +60,18 @@ func (m machine) hostWarnings() []string {
 		when(len(swap) > 0 && slices.Max(swap)-swap[0] >= swappedBytes, "The machine swapped during the run."))
 }
 
-func (m machine) gpuWarnings() []string {
-	throttled := mean(column(m.gpus, "throttled"))
-	return named(when(throttled > 0, "The GPU was throttled in %.2g%% of its readings.", 100*throttled))
+// cards keeps each card's readings apart, since idle cards would water down the one in use.
+func (m machine) cards() []group[record.Reading] {
+	return groupBy(m.gpus, func(r record.Reading) string { return fmt.Sprint("GPU ", r["gpu"]) })
+}
+
+func (m machine) gpuWarnings() (all []string) {
+	for _, card := range m.cards() {
+		if throttled := mean(column(card.items, "throttled")); throttled > 0 {
+			all = append(all, fmt.Sprintf("%s was throttled in %.3g%% of its readings.", card.key, 100*throttled))
+		}
+	}
+	return all
 }
 
 // A gauge is one panel of a time series.
@@ -116,7 +125,7 @@ func (m machine) sections() []page.Section {
 		s.Add(seriesTable(m.host, hostGauges), page.Small("For the whole machine, other programs included. Every reading is in "+record.HostFile+"."))
 	}
 	if len(m.gpus) > 0 {
-		cards := groupBy(m.gpus, func(r record.Reading) string { return fmt.Sprint("GPU ", r["gpu"]) })
+		cards := m.cards()
 		chart := figure.Chart{SharedX: true}
 		for _, g := range gpuGauges {
 			panel := g.panel()
@@ -125,7 +134,7 @@ func (m machine) sections() []page.Section {
 			}
 			chart.Panels = append(chart.Panels, panel)
 		}
-		s.Add(page.Subheading("GPU"), page.Figure{Drawing: chart}, seriesTable(m.gpus, gpuGauges), page.Small("Every reading is in "+record.GPUFile+"."))
+		s.Add(page.Subheading("GPU"), page.Figure{Drawing: chart}, cardsTable(cards), page.Small("Every reading is in "+record.GPUFile+"."))
 	}
 	if len(s.Blocks) == 0 {
 		return nil
@@ -155,6 +164,16 @@ func seriesTable(readings []record.Reading, gauges []gauge) page.Table {
 			if values := column(readings, l.column); len(values) > 0 {
 				t.Add(join(": ", g.label, l.name), g.format(mean(values)), g.format(slices.Max(values)))
 			}
+		}
+	}
+	return t
+}
+
+func cardsTable(cards []group[record.Reading]) page.Table {
+	t := keyedTable([]string{"card", "reading"}, "mean", "peak")
+	for _, card := range cards {
+		for _, row := range seriesTable(card.items, gpuGauges).Rows {
+			t.Add(append([]string{card.key}, row...)...)
 		}
 	}
 	return t

@@ -27,9 +27,11 @@ func TestTimeSeriesAreDrawnAndWarnOfTrouble(t *testing.T) {
 		record.HostFile: header + "1,40,10,0\n2,,,\n" + header + "3,60,20,500000000\n4,99",
 		record.GPUFile:  "sec,gpu,busy_percent,power_watts,throttled\n1,0,90,,1\n1,1,10,,0\n",
 	})
-	wantAll(t, f.text(t), "took 15% of the CPU time", "The machine swapped", "throttled in 50% of its readings")
+	wantAll(t, f.text(t), "took 15% of the CPU time", "The machine swapped", "GPU 0 was throttled in 100% of its readings")
+	wantNone(t, f.text(t), "GPU 1 was throttled")
 	files := f.saved(t)
-	wantAll(t, files[markdownFile], "| Share of all CPUs: busy | 50% | 60% |")
+	wantAll(t, files[markdownFile], "| Share of all CPUs: busy | 50% | 60% |",
+		"| GPU 0 | Share of time busy | 90% | 90% |", "| GPU 1 | Share of time busy | 10% | 10% |")
 	wantNone(t, files[markdownFile], "Power")
 	wantAll(t, files[HTMLFile], ">GPU 0<", ">GPU 1<", ">not reported<")
 }
