@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/sparkrepro/repro/engine/offload"
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // The card copies at full speed only from and to pinned memory, and Go's memory must not be
@@ -73,7 +74,7 @@ func (d *Device) upload(dst devicePtr, words []int32) error {
 // Download copies b's array from the card.
 func (d *Device) Download(b offload.Buffer) (words []int32, err error) {
 	err = d.doWith(b, func(src *buffer) error {
-		words = make([]int32, src.words)
+		words = bulk.Make[int32](src.words)
 		return d.download(words, src.ptr)
 	})
 	if err != nil {

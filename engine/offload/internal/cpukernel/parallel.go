@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // each calls do(worker, i) for every i below n, on at most threads workers, which take the next
@@ -48,7 +50,7 @@ func Concat[T any](parts [][]T, threads int) []T {
 	for i, part := range parts {
 		starts[i+1] = starts[i] + len(part)
 	}
-	joined := make([]T, starts[len(parts)])
+	joined := bulk.Make[T](starts[len(parts)])
 	each(len(parts), threads, func(_, i int) { copy(joined[starts[i]:], parts[i]) })
 	return joined
 }

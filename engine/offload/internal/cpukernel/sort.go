@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/sparkrepro/repro/internal/bulk"
 )
 
 // The sort splits the pairs by their keys' top digit, which is its one scatter through main
@@ -61,7 +63,7 @@ func (d digit) scatter(dst, src []pair, next *counts) {
 // Sort returns the (key, value) pairs in words, in order of key. Equal keys keep their order.
 func Sort(words []int32, threads int) []int32 {
 	src := Recast[pair](words)
-	dst := make([]pair, len(src))
+	dst := bulk.Make[pair](len(src))
 	s := sorter{threads: threads, scratch: make([][]pair, threads)}
 	s.sort(dst, src)
 	return Recast[int32](dst)
@@ -177,7 +179,7 @@ func insertionSort(pairs []pair) {
 
 func resize(s []pair, n int) []pair {
 	if cap(s) < n {
-		return make([]pair, n)
+		return bulk.Make[pair](n)
 	}
 	return s[:n]
 }
