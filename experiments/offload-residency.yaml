@@ -3,6 +3,7 @@ title: Five sums that alternate between two datasets
 source: {paper: offload, item: Figure 3}
 notes:
   - The paper keeps the last array on the card. Keeping all that fit is ours.
+  - The cpu device shares the host's memory, so an upload there counts the array's bytes but copies none.
 workload: sum
 params: {integers: 125000000, datasets: 2}
 sweep:
