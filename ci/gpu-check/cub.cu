@@ -1,5 +1,5 @@
 // The yardstick: NVIDIA's own radix sort on as many pairs as the offload experiments sort at the
-// paper profile. It prints the median time in Go's benchmark format, or exits with 77 if there is no card.
+// paper profile. It prints the median time in Go's benchmark format, or exits with 77 if it can use no card.
 
 #include <algorithm>
 #include <cstdio>
@@ -16,7 +16,10 @@
 
 int main() {
   int cards = 0;
-  if (cudaGetDeviceCount(&cards) != cudaSuccess || cards == 0) return 77;
+  if (cudaError_t error = cudaGetDeviceCount(&cards)) {  // also where the toolkit is newer than the driver
+    fprintf(stderr, "%s\n", cudaGetErrorString(error));
+    return 77;
+  }
 
   constexpr int n = 125000000, rounds = 7;
   constexpr size_t bytes = n * sizeof(int);
