@@ -44,6 +44,8 @@ func (a advisor) advice() []string {
 	switch {
 	case len(list) > 0:
 		return list
+	case !a.Finished:
+		return []string{"Nothing to change in the cache so far. Try again with the log of the whole job."}
 	case len(a.Datasets) == 0:
 		return []string{"Nothing to change in the cache: the job stored no dataset."}
 	}
@@ -140,8 +142,12 @@ func (a advisor) addMemory() string {
 	if m.offHeap {
 		how = fmt.Sprintf("raise spark.memory.offHeap.size by %.0fm", math.Ceil(more))
 	}
-	return fmt.Sprintf("To fit everything, give %s an estimated %s of storage memory in place of %s: %s.",
-		who, size(m.FitBytes), size(m.StorageBytes), how)
+	what := "everything"
+	if !a.Finished {
+		what = "what the job has cached so far"
+	}
+	return fmt.Sprintf("To fit %s, give %s an estimated %s of storage memory in place of %s: %s.",
+		what, who, size(m.FitBytes), size(m.StorageBytes), how)
 }
 
 // bypassMethods are those that only refuse to evict, and leave Spark's choice
@@ -160,14 +166,20 @@ func (a advisor) bypass() string {
 	if saving < minSaving || base.DiskBytes == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The %s method would move an estimated %.0f%% fewer disk bytes than Spark's MEMORY_AND_DISK, in the same memory. %s",
-		w.method, 100*saving, howToBypass(w.method))
+	advice := fmt.Sprintf("The %s method would move an estimated %.0f%% fewer disk bytes than Spark's MEMORY_AND_DISK, in the same memory%s. ",
+		w.method, 100*saving, a.scope())
+	// The replay gave every dataset a disk level, and the plugin changes no level.
+	if noDisk := filter(a.Datasets, func(d Dataset) bool { return d.level.Memory && !d.level.Disk }); len(noDisk) > 0 {
+		advice += fmt.Sprintf("First persist %s as MEMORY_AND_DISK, since a bypass needs a disk level. ", titles(noDisk))
+	}
+	return advice + howToBypass(w.method)
 }
 
 // howToBypass names the plugin's flags, since Spark has no setting for a bypass.
 func howToBypass(method string) string {
 	const jar = "repro-cache.jar"
-	return fmt.Sprintf("Build the plugin with `repro spark-plugin --out %s`, and give spark-submit `%s`.", jar, strings.Join(spark.PluginFlags(jar, method), " "))
+	return fmt.Sprintf("With SPARK_HOME set to the job's Spark, run `repro spark-plugin --out %s`, and give spark-submit `%s`.",
+		jar, strings.Join(spark.PluginFlags(jar, method), " "))
 }
 
 // best returns the matching replay with the fewest recomputes, then disk bytes, then drops.

@@ -1,6 +1,7 @@
 package advise
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/sparkrepro/repro/internal/eventlog"
@@ -56,4 +57,31 @@ func TestAdviceForAnOffHeapCache(t *testing.T) {
 	j.submit(eventlog.RDD{ID: 1, Partitions: 1, Level: eventlog.Level{Memory: true, Disk: true, OffHeap: true}})
 	j.run("1", 0, eventlog.BlockUpdate{Executor: "1", RDD: 1, OnDisk: true, Disk: 8 << 20})
 	wantAdvice(t, j.report(t), "raise spark.memory.offHeap.size by 6m")
+}
+
+func TestPluginAdviceIsWholeByItself(t *testing.T) {
+	for name, needsDiskLevel := range map[string]bool{"kmeans-thrash": false, "kmeans-memory-only": true} {
+		list := diagnoseRecorded(t, name).Advice
+		advice := list[len(list)-1]
+		if !strings.Contains(advice, "--jars repro-cache.jar --conf spark.plugins=repro.CachePlugin --conf spark.repro.method=both-bypass") ||
+			strings.Contains(advice, "First persist points (RDD 2)") != needsDiskLevel {
+			t.Errorf("%s: the advice is %q", name, advice)
+		}
+	}
+}
+
+func TestAdviceOnAnUnfinishedLogSpeaksOnlyOfItsPart(t *testing.T) {
+	for want, update := range map[string]eventlog.BlockUpdate{
+		"Nothing to change in the cache so far": stored("1", 1, 0),
+		"To fit what the job has cached so far": {Executor: "1", RDD: 1, Change: eventlog.Stored, OnDisk: true, Disk: 200},
+	} {
+		j := newJob("1")
+		j.submit(eventlog.RDD{ID: 1, Partitions: 1, Level: memoryAndDisk})
+		j.run("1", 0, update)
+		r, err := j.diagnose(t.Context(), eventlog.Summary{}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantAdvice(t, r, want)
+	}
 }
