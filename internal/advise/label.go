@@ -17,8 +17,12 @@ const (
 // whole plan, so a name can carry credentials.
 var (
 	urlUser  = regexp.MustCompile(`://\S*@`)
+	oracle   = regexp.MustCompile(`(?i)(jdbc:oracle:\w+:)\S+@`)
 	urlQuery = regexp.MustCompile(`(://[^\s?;]*)[?;]\S*`)
-	secret   = regexp.MustCompile(`(?i)(secret|passw|pwd|token|credential|(?:access|api|account)[._-]?key)([\w.-]*["']?\s*(?:=|:\s|->)).*`)
+	// A call site, such as Tokenizer.scala:12, matches too, and maskSecret spares it.
+	secret = regexp.MustCompile(`(?i)(?:secret|passw|pwd|token|credential|authorization|(?:access|api|account|private)[._-]?key)` +
+		`[\w.-]*["']?\s*(?:=|:|->)`)
+	sourceFile = regexp.MustCompile(`\.(scala|java|py|kt|R):$`)
 )
 
 // label makes a name from the log fit to print: one line, with no credentials.
@@ -27,9 +31,19 @@ func label(name string) string {
 	if strings.ContainsAny(name, ":=>") { // Most names have none, and the patterns are slow.
 		name = urlUser.ReplaceAllString(name, "://***@")
 		name = urlQuery.ReplaceAllString(name, "$1?***")
-		name = secret.ReplaceAllString(name, "$1$2***")
+		name = maskSecret(oracle.ReplaceAllString(name, "$1***@"))
 	}
 	return shorten(table.Plain(name), maxLabel)
+}
+
+// maskSecret hides all that follows the first key of a secret.
+func maskSecret(name string) string {
+	for _, at := range secret.FindAllStringIndex(name, -1) {
+		if !sourceFile.MatchString(name[at[0]:at[1]]) {
+			return name[:at[1]] + "***"
+		}
+	}
+	return name
 }
 
 func shorten(name string, most int) string {

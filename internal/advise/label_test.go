@@ -17,6 +17,10 @@ func TestLabel(t *testing.T) {
 		"jdbc:sqlserver://db;user=a;pwd=b":       "jdbc:sqlserver://db?***",
 		"Scan [user=a, Password = hunter2, x=1]": "Scan [user=a, Password =***",
 		"Map(fs.s3a.access.key -> abc)":          "Map(fs.s3a.access.key ->***",
+		`Scan {"password":"hunter2"}`:            `Scan {"password":***`,
+		"Token.scala:3 token:1234":               "Token.scala:3 token:***",
+		"Authorization: Bearer abc":              "Authorization:***",
+		"jdbc:oracle:thin:scott/tiger@db:1521":   "jdbc:oracle:thin:***@db:1521",
 		strings.Repeat("é", 300):                 strings.Repeat("é", 197) + "...",
 	} {
 		if got := label(name); got != want {
