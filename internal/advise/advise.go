@@ -27,6 +27,10 @@ func Log(ctx context.Context, path string, extraSizes []int64) (*Report, error) 
 func (h *history) diagnose(ctx context.Context, summary eventlog.Summary, extraSizes []int64) (*Report, error) {
 	h.finish()
 	r := &Report{Datasets: []Dataset{}, Events: summary.Events, Finished: summary.Finished, Warnings: warnings(summary)}
+	if h.applications > 1 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf(
+			"the log holds %d applications, and datasets with the same number are counted as one; pass each application's log by itself", h.applications))
+	}
 	if !h.sawUpdates {
 		r.Advice = adviseOnLogging(h.sawTasks)
 		return r, nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -150,5 +151,16 @@ func TestInterrupt(t *testing.T) {
 	cancel()
 	if _, err := Log(ctx, recorded("kmeans-fit"), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("error is %v", err)
+	}
+}
+
+func TestJoinedLogsGetAWarning(t *testing.T) {
+	j := newJob()
+	events := recordedEvents(t, "union-repersist")
+	for _, e := range append(events, events...) {
+		j.apply(e)
+	}
+	if r := j.report(t); len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "holds 2 applications") {
+		t.Errorf("warnings are %q", r.Warnings)
 	}
 }

@@ -18,6 +18,7 @@ type history struct {
 
 	start, now      int64 // Spark's milliseconds; now is the latest time seen
 	sequence        int64 // events so far
+	applications    int
 	sawUpdates      bool
 	sawTasks        bool
 	onHeap, offHeap bool // some dataset is cached there
@@ -62,6 +63,7 @@ func (h *history) apply(event eventlog.Event) {
 	h.sequence++
 	switch e := event.(type) {
 	case eventlog.AppStart:
+		h.applications++
 		h.tick(e.Time)
 	case eventlog.AppEnd:
 		h.tick(e.Time)
