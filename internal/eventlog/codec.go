@@ -26,6 +26,7 @@ var codecs = []codec{
 	{snappyMagic, chunked(nextSnappyChunk)},
 	{lzfMagic, chunked(nextLZFChunk)},
 	// What people and their tools do to a plain log.
+	{"\x50\x2a\x4d\x18", openZstd}, // pzstd starts with a skippable frame.
 	{"\x1f\x8b", func(r *bufio.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
 	{"\x04\x22\x4d\x18", func(r *bufio.Reader) (io.ReadCloser, error) { return io.NopCloser(lz4.NewReader(r)), nil }},
 	{"\xef\xbb\xbf", openEditedText},

@@ -56,6 +56,7 @@ func TestEveryEncodingReadsTheSame(t *testing.T) {
 		"snappy":           string(sample(t, "snappy")),
 		"lzf":              string(sample(t, "lzf")),
 		"zstd frames":      zstdFrames(t, text),
+		"pzstd":            "\x50\x2a\x4d\x18\x04\x00\x00\x00size" + zstdFrames(t, text),
 		"gzip":             pack(t, text, gzip.NewWriter),
 		"lz4 frame":        pack(t, text, lz4.NewWriter),
 		"BOM and CRLF":     "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
