@@ -92,6 +92,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"op,dataset,partition,bytes,bytes\n":  "1: no header",
 		strings.Repeat("\x01", 1<<20):         "1: no header",
 		"title\n\n" + head + "\ngte,a,0,1\n":  `5: unknown op "gte"`,
+		"title\nget,a,0,1\n" + head + "job\n": "2: this row is above the header",
 		head + ",a,0,1\n":                     "2: the op is missing",
 		head + "version,2,,\n":                "2: the trace has format version 2",
 		head + "\n\"job\"\n\ngte\n":           `5: unknown op "gte"`,

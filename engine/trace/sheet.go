@@ -17,6 +17,9 @@ import (
 // headerWithin leaves room for titles and comments above the header.
 const headerWithin = 50
 
+// blockRow tells a get or a release from a title.
+var blockRow = regexp.MustCompile(`(?i)^[" ]*(get|release)[" ]*[,;\t|].*[,;\t|][" ]*\d`)
+
 // A record is the cells of one row, trimmed and in lower case.
 type record struct{ op, dataset, partition, bytes string }
 
@@ -38,10 +41,17 @@ type sheet struct {
 func openSheet(r io.Reader) (*sheet, error) {
 	text := bufio.NewReaderSize(textfile.NewReader(r), 64<<10)
 	s := &sheet{line: 1}
+	stray := 0
 	for s.headerLine = 1; s.headerLine <= headerWithin; s.headerLine++ {
 		line, err := text.ReadSlice('\n')
-		if s.findColumns(string(line)) {
+		switch found := s.findColumns(string(line)); {
+		case found && stray > 0:
+			s.line = stray
+			return s, fmt.Errorf("this row is above the header; move the header from line %d to the top", s.headerLine)
+		case found:
 			return s, s.load(text)
+		case stray == 0 && blockRow.Match(line):
+			stray = s.headerLine
 		}
 		if errors.Is(err, io.EOF) || errors.Is(err, bufio.ErrBufferFull) {
 			break
