@@ -67,6 +67,7 @@ func (j job) onThisMachine() bool {
 func (j job) settings(scratch string) (map[string]string, error) {
 	settings := map[string]string{
 		"spark.master":            j.master(),
+		"spark.app.name":          "repro " + j.Params[param.Workload],
 		"spark.submit.deployMode": "client",
 		"spark.ui.enabled":        "false",
 		"spark.log.level":         "ERROR",

@@ -39,8 +39,9 @@ object Main {
 
   def main(args: Array[String]): Unit = {
     val params = args.drop(2).map(_.split("=", 2)).map(pair => pair(0) -> pair(1)).toMap
-    val conf = new SparkConf().setAppName("repro " + params("workload")).registerKryoClasses(Array(
-      classOf[Vectors], classOf[Lists], classOf[Edges], classOf[Parcel], classOf[Triplets], classOf[Links]))
+    val records = Seq(classOf[Vectors], classOf[Lists], classOf[Edges], classOf[Parcel], classOf[Triplets], classOf[Links])
+    // registerKryoClasses would also replace a serializer that the user chose.
+    val conf = new SparkConf().setIfMissing("spark.kryo.classesToRegister", records.map(_.getName).mkString(","))
     val result = try {
       val sc = new SparkContext(conf)
       try measure(sc, args(1), params) finally sc.stop()
