@@ -2,7 +2,7 @@
 
 SPARK_VERSION := 4.1.2
 SPARK_DIR := $(CURDIR)/.spark
-CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda))
+CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda; true))
 CONDA_CREATE = $(or $(CONDA),$(error make spark needs micromamba, mamba or conda; or install Spark yourself and set SPARK_HOME)) \
 	create --yes --quiet --override-channels --channel conda-forge
 
