@@ -63,6 +63,8 @@ func TestUntidyOutputReadsLikeClean(t *testing.T) {
 		"log of its own name":  "BenchmarkCart: N=1\n" + afterName("BenchmarkCart: N=100\nBenchmarkCart starts\nBenchmarkCart\n"),
 		"blank log, then key":  afterName("\npool: warm\nBenchmarkCart done\n"),
 		"logs on both sides":   strings.ReplaceAll(afterName("loading...\n"), "Benchmark", "loading...Benchmark"),
+		"log like a result":    afterName("warm-up 100 15 ns/op\nbatch 1\t2 items\n"),
+		"UTF-16 appended":      strings.Replace(clean, "Pay-8", "P\x00a\x00y\x00-\x008\x00", 1),
 		"log before name":      strings.ReplaceAll(clean, "Benchmark", "loading...Benchmark"),
 		"quoted in a test log": clean + "    cart_test.go:9: BenchmarkCart \t 1\t 9 ns/op\n",
 		"verbose":              strings.ReplaceAll(clean, "BenchmarkPay", "BenchmarkPay\n    pay_test.go:3: hi\nBenchmarkPay"),

@@ -35,6 +35,8 @@ func splitStreams(text string) []*stream {
 	streams := []*stream{plain}
 	byPackage := map[string]*stream{}
 	number := 0
+	// PowerShell's >> appends UTF-16 even to a file that began as UTF-8. Without its zeros, that is ASCII.
+	text = strings.ReplaceAll(text, "\x00", "")
 	for raw := range strings.SplitSeq(lineEnds.Replace(text), "\n") {
 		number++
 		raw = undecorate(raw)

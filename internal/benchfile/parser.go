@@ -20,6 +20,8 @@ type parser struct {
 	// open is a benchmark whose name was printed and whose numbers have not come
 	// yet. go test prints the two separately, so a log can fall between them.
 	open *openBenchmark
+	// doubtful is the benchmark of the last result, if its numbers came from the end of a log and may be the log's own.
+	doubtful *openBenchmark
 	// blamed is whether a benchmark of the current package has been named as failed.
 	blamed bool
 }
@@ -159,11 +161,20 @@ func (p *parser) finish(fields []string) bool {
 }
 
 func (p *parser) readLateNumbers(text string) bool {
+	if p.doubtful != nil && bareNumbers.MatchString(text) {
+		p.file.Results = p.file.Results[:len(p.file.Results)-1]
+		p.open, p.doubtful = p.doubtful, nil
+	}
 	if p.open == nil {
 		return false
 	}
+	b, results := p.open, len(p.file.Results)
 	at := lateNumbers.FindStringIndex(text)
-	return at != nil && p.finish(strings.Fields(text[at[0]:]))
+	finished := at != nil && p.finish(strings.Fields(text[at[0]:]))
+	if len(p.file.Results) > results && !bareNumbers.MatchString(text) {
+		p.doubtful = b
+	}
+	return finished
 }
 
 // readOutcome handles the lines that tell of a failure, a skip or the end of a package.
@@ -207,7 +218,7 @@ func (p *parser) abandon() {
 		p.warn(b.line.number, `cannot read %.100q: a result is a name, a count, then pairs such as "12.3 ns/op"`,
 			strings.Join(strings.Fields(b.line.text), " "))
 	}
-	p.open = nil
+	p.open, p.doubtful = nil, nil
 }
 
 func (p *parser) setKey(key, value string) {
