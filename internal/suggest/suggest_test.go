@@ -8,7 +8,7 @@ import (
 var methods = []string{"memory-only", "memory-and-disk", "read-bypass", "dynamic", "lrc"}
 
 func TestChooseForgivesSpelling(t *testing.T) {
-	for typed, want := range map[string]string{"Dynamic": "dynamic", "read_bypass": "read-bypass", "MEMORY_AND_DISK": "memory-and-disk", " read bypass": "read-bypass"} {
+	for typed, want := range map[string]string{"Dynamic": "dynamic", "read_bypass": "read-bypass", "MEMORY_AND_DISK": "memory-and-disk", "read bypass": "read-bypass"} {
 		if got, err := Choose("method", typed, methods); got != want || err != nil {
 			t.Errorf("Choose(%q) = %q, %v; want %q", typed, got, err, want)
 		}

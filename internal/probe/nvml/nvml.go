@@ -15,8 +15,8 @@ const Library = "libnvidia-ml.so.1"
 
 // The types and constants of nvml.h that the calls below need.
 type (
-	status      int32   // nvmlReturn_t
-	card        uintptr // nvmlDevice_t
+	status      int32                           // nvmlReturn_t
+	card        uintptr                         // nvmlDevice_t
 	memory      struct{ total, _, used uint64 } // the middle one is what is free
 	utilization struct{ gpu, memory uint32 }
 )
