@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sparkrepro/repro/internal/cachedir"
+	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/result"
 )
 
@@ -57,7 +58,7 @@ func (s sandbox) expect(code int, args string) string {
 
 func (s sandbox) result(out string) *result.Run {
 	s.Helper()
-	run, err := result.Open(s.path(out))
+	run, err := record.Open(s.path(out))
 	s.must(err)
-	return run
+	return result.From(run)
 }

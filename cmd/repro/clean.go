@@ -23,7 +23,7 @@ func cleanCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			rows := table.Table{Header: []string{"freed"}, Rows: [][]string{{units.Bytes(float64(freed))}}}
+			rows := table.Table{Header: []string{"freed"}, Rows: [][]string{{units.Bytes(freed)}}}
 			return printResult(c, map[string]int64{"freed_bytes": freed}, rows)
 		},
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/spark"
 	"github.com/sparkrepro/repro/internal/units"
 )
@@ -61,14 +62,14 @@ func (a advisor) tooLargeToKeep() string {
 }
 
 func (a advisor) keepOnDisk() string {
-	lost := filter(a.Datasets, func(d Dataset) bool { return d.Recomputes > 0 && !d.level.Disk })
+	lost := lists.Filter(a.Datasets, func(d Dataset) bool { return d.Recomputes > 0 && !d.level.Disk })
 	if len(lost) == 0 {
 		return ""
 	}
 	advice := fmt.Sprintf("Persist %s as MEMORY_AND_DISK, unless computing a block is cheaper than reading it: "+
 		"the job made an estimated %s.", titles(lost), count(a.Cost.Recomputes, "recompute"))
 	if w, ok := a.best(func(w whatIf) bool { return w.method == baseline && w.memory == 0 }); ok {
-		advice += fmt.Sprintf(" The replay estimates %s of disk traffic instead%s.", size(w.DiskBytes), a.scope())
+		advice += fmt.Sprintf(" The replay estimates %s of disk traffic instead%s.", units.Bytes(w.DiskBytes), a.scope())
 	}
 	return advice
 }
@@ -93,7 +94,7 @@ func (a advisor) skipMemory() string {
 }
 
 func compactDatasets(datasets []Dataset) []Dataset {
-	return filter(datasets, func(d Dataset) bool { return d.serializedBytes > 0 })
+	return lists.Filter(datasets, func(d Dataset) bool { return d.serializedBytes > 0 })
 }
 
 func (a advisor) serialize() string {
@@ -108,14 +109,14 @@ func (a advisor) serialize() string {
 		before, after = before+d.MemoryBytes, after+d.serializedBytes
 	}
 	return fmt.Sprintf("Persist %s as MEMORY_AND_DISK_SER: an estimated %s of memory in place of %s, at the price of decoding on every read. %s",
-		titles(compact), size(after), size(before), a.effect(w))
+		titles(compact), units.Bytes(after), units.Bytes(before), a.effect(w))
 }
 
 func (a advisor) unpersistEarly() string {
 	if !a.Finished {
 		return "" // The rest of the job may need them.
 	}
-	idle := filter(a.Datasets, func(d Dataset) bool { return d.Drops > 0 && d.NeededAgain == 0 && d.SpilledBytes > 0 })
+	idle := lists.Filter(a.Datasets, func(d Dataset) bool { return d.Drops > 0 && d.NeededAgain == 0 && d.SpilledBytes > 0 })
 	if len(idle) == 0 {
 		return ""
 	}
@@ -130,7 +131,7 @@ func (a advisor) addMemory() string {
 	case m.FitBytes <= m.StorageBytes:
 		return fmt.Sprintf("The cached data, an estimated %s at its peak, would fit in the %s of storage, so shuffles, broadcasts "+
 			"or blocks being built took the room. Raise spark.memory.storageFraction or the memory, or use smaller partitions.",
-			size(m.PeakBytes), size(m.StorageBytes))
+			units.Bytes(m.PeakBytes), units.Bytes(m.StorageBytes))
 	}
 	const defaultFraction, mebibyte = 0.6, 1 << 20
 	more := float64(m.FitBytes-m.StorageBytes) / mebibyte
@@ -147,7 +148,7 @@ func (a advisor) addMemory() string {
 		what = "what the job has cached so far"
 	}
 	return fmt.Sprintf("To fit %s, give %s an estimated %s of storage memory in place of %s: %s.",
-		what, who, size(m.FitBytes), size(m.StorageBytes), how)
+		what, who, units.Bytes(m.FitBytes), units.Bytes(m.StorageBytes), how)
 }
 
 // bypassMethods are those that only refuse to evict, and leave Spark's choice
@@ -169,7 +170,7 @@ func (a advisor) bypass() string {
 	advice := fmt.Sprintf("The %s method would move an estimated %.0f%% fewer disk bytes than Spark's MEMORY_AND_DISK, in the same memory%s. ",
 		w.method, 100*saving, a.scope())
 	// The replay gave every dataset a disk level, and the plugin changes no level.
-	if noDisk := filter(a.Datasets, func(d Dataset) bool { return d.level.Memory && !d.level.Disk }); len(noDisk) > 0 {
+	if noDisk := lists.Filter(a.Datasets, func(d Dataset) bool { return d.level.Memory && !d.level.Disk }); len(noDisk) > 0 {
 		advice += fmt.Sprintf("First persist %s as MEMORY_AND_DISK, since a bypass needs a disk level. ", titles(noDisk))
 	}
 	return advice + howToBypass(w.method)
@@ -184,7 +185,7 @@ func howToBypass(method string) string {
 
 // best returns the matching replay with the fewest recomputes, then disk bytes, then drops.
 func (a advisor) best(matches func(whatIf) bool) (whatIf, bool) {
-	list := filter(a.whatIfs, matches)
+	list := lists.Filter(a.whatIfs, matches)
 	if len(list) == 0 {
 		return whatIf{}, false
 	}
@@ -202,7 +203,7 @@ func (a advisor) effect(w whatIf) string {
 	if w.Recomputes != ran.Recomputes {
 		changes = append(changes, fmt.Sprintf("%s in place of %d", count(w.Recomputes, "recompute"), ran.Recomputes))
 	}
-	changes = append(changes, fmt.Sprintf("%s of disk traffic in place of %s", size(w.DiskBytes), size(ran.DiskBytes)))
+	changes = append(changes, fmt.Sprintf("%s of disk traffic in place of %s", units.Bytes(w.DiskBytes), units.Bytes(ran.DiskBytes)))
 	return fmt.Sprintf("The replay estimates %s%s.", series(changes), a.scope())
 }
 
@@ -234,9 +235,3 @@ func series(items []string) string {
 	}
 	return strings.Join(items[:last], ", ") + " and " + items[last]
 }
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
-}
-
-func size(bytes int64) string { return units.Bytes(float64(bytes)) }

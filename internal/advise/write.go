@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/report/page"
 	"github.com/sparkrepro/repro/internal/table"
 	"github.com/sparkrepro/repro/internal/units"
@@ -38,7 +39,7 @@ func (r *Report) page() page.Page {
 		{Heading: "What if (estimates)", Blocks: r.replayBlocks()},
 		{Heading: "What to change", Blocks: r.adviceBlocks()},
 	}
-	return page.Page{Sections: filter(sections, func(s page.Section) bool { return len(s.Blocks) > 0 })}
+	return page.Page{Sections: lists.Filter(sections, func(s page.Section) bool { return len(s.Blocks) > 0 })}
 }
 
 func paragraph(format string, args ...any) page.Block {
@@ -79,8 +80,8 @@ func (r *Report) datasetBlocks() []page.Block {
 	}
 	t := table.Table{Header: []string{"RDD", "name", "level", "blocks", "size (est.)", "drops", "needed again (est.)", "spilled"}}
 	for _, d := range most(r.Datasets, func(d Dataset) int64 { return d.Drops }) {
-		t.Add(strconv.Itoa(d.ID), shorten(d.Name, maxShortLabel), d.Level, strconv.Itoa(d.Blocks), size(d.MemoryBytes),
-			number(d.Drops), number(d.NeededAgain), size(d.SpilledBytes))
+		t.Add(strconv.Itoa(d.ID), shorten(d.Name, maxShortLabel), d.Level, strconv.Itoa(d.Blocks), units.Bytes(d.MemoryBytes),
+			number(d.Drops), number(d.NeededAgain), units.Bytes(d.SpilledBytes))
 	}
 	blocks := excerpt(page.Table{Table: t, Keys: 1}, len(r.Datasets))
 	if m := r.Memory; m != nil {
@@ -88,7 +89,7 @@ func (r *Report) datasetBlocks() []page.Block {
 		if m.Executors > 1 {
 			subject = fmt.Sprintf("On the fullest of %d executors, cached data", m.Executors)
 		}
-		blocks = append(blocks, paragraph("%s peaked at an estimated %s, in %s of storage memory.", subject, size(m.PeakBytes), size(m.StorageBytes)))
+		blocks = append(blocks, paragraph("%s peaked at an estimated %s, in %s of storage memory.", subject, units.Bytes(m.PeakBytes), units.Bytes(m.StorageBytes)))
 	}
 	return blocks
 }
@@ -128,10 +129,10 @@ func (r *Report) costBlocks() []page.Block {
 	c := r.Cost
 	var list page.List
 	if c.SpilledBytes > 0 {
-		list = append(list, size(c.SpilledBytes)+" written to disk for want of memory")
+		list = append(list, units.Bytes(c.SpilledBytes)+" written to disk for want of memory")
 	}
 	if c.ReadBackBytes > 0 {
-		list = append(list, size(c.ReadBackBytes)+" read back from disk after a drop (estimate)")
+		list = append(list, units.Bytes(c.ReadBackBytes)+" read back from disk after a drop (estimate)")
 	}
 	if c.Recomputes > 0 {
 		list = append(list, count(c.Recomputes, "block")+" computed again (estimate)")
@@ -158,7 +159,7 @@ func (r *Report) replayBlocks() []page.Block {
 	}
 	t := table.Table{Header: []string{"method", "memory", "drops", "recomputes", "disk traffic"}}
 	for _, row := range r.Replay.Rows {
-		t.Add(cmp.Or(row.Change, row.Method), size(row.Memory), number(row.Drops), number(row.Recomputes), size(row.DiskBytes))
+		t.Add(cmp.Or(row.Change, row.Method), units.Bytes(row.Memory), number(row.Drops), number(row.Recomputes), units.Bytes(row.DiskBytes))
 	}
 	return append(blocks, page.Table{Table: t, Keys: 2})
 }

@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/perf/benchunit"
+
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 type parser struct {
@@ -182,7 +184,7 @@ func (p *parser) readOutcome(text string) bool {
 	if m := outcomeLine.FindStringSubmatch(text); m != nil {
 		p.open = nil
 		if m[1] == "SKIP" {
-			p.file.Skipped = appendNew(p.file.Skipped, m[2])
+			p.file.Skipped = lists.AppendNew(p.file.Skipped, m[2])
 		} else {
 			p.blame(m[2])
 		}
@@ -200,7 +202,7 @@ func (p *parser) readOutcome(text string) bool {
 		return false
 	}
 	if m[1] == "FAIL" && !p.blamed {
-		p.file.Failed = appendNew(p.file.Failed, "package "+m[2])
+		p.file.Failed = lists.AppendNew(p.file.Failed, "package "+m[2])
 	}
 	p.abandon()
 	p.blamed = false
@@ -208,7 +210,7 @@ func (p *parser) readOutcome(text string) bool {
 }
 
 func (p *parser) blame(name string) {
-	p.file.Failed = appendNew(p.file.Failed, name)
+	p.file.Failed = lists.AppendNew(p.file.Failed, name)
 	p.blamed = true
 }
 
@@ -263,11 +265,4 @@ func (p *parser) readUnit(name string, settings []string, number int) {
 
 func (p *parser) warn(number int, format string, args ...any) {
 	p.file.Warnings = append(p.file.Warnings, fmt.Sprintf("%s:%d: ", p.file.Name, number)+fmt.Sprintf(format, args...))
-}
-
-func appendNew(list []string, s string) []string {
-	if slices.Contains(list, s) {
-		return list
-	}
-	return append(list, s)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 )
 
@@ -23,14 +24,14 @@ func FromFiles(before, after *benchfile.File) (*Set, *Set) {
 	inOld, inNew := varyingKeys(before), varyingKeys(after)
 	var split []string
 	for _, key := range slices.Sorted(maps.Keys(inOld)) {
-		shared := slices.DeleteFunc(slices.Clone(inOld[key]), func(v string) bool { return !slices.Contains(inNew[key], v) })
+		shared := lists.Filter(inOld[key], func(v string) bool { return slices.Contains(inNew[key], v) })
 		if len(shared) > 1 && swept(before, key) && swept(after, key) {
 			split = append(split, key)
 		}
 	}
 	for _, key := range []string{"goarch", "goos"} {
 		if len(inOld[key])+len(inNew[key]) > 0 {
-			split = appendNew(split, key)
+			split = lists.AppendNew(split, key)
 		}
 	}
 	return fromFile(before, inOld, split), fromFile(after, inNew, split)
@@ -76,7 +77,7 @@ func fromFile(f *benchfile.File, varying map[string][]string, split []string) *S
 		}
 		for _, key := range factKeys {
 			if value := result.Config[key]; value != "" {
-				facts[key] = appendNew(facts[key], value)
+				facts[key] = lists.AppendNew(facts[key], value)
 			}
 		}
 	}
@@ -113,7 +114,7 @@ func varyingKeys(f *benchfile.File) map[string][]string {
 		id := ID{Package: result.Config["pkg"], Name: result.Name}
 		for key, earlier := range last[id] {
 			if value := result.Config[key]; value != earlier && value != "" && !chatter.MatchString(key) {
-				varying[key] = appendNew(varying[key], earlier, value)
+				varying[key] = lists.AppendNew(varying[key], earlier, value)
 			}
 		}
 		last[id] = result.Config

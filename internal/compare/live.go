@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/stats"
 )
 
@@ -73,7 +74,7 @@ type series struct {
 func Live(ctx context.Context, before, after Subject, rules Rules, schedule Schedule) (*Result, error) {
 	l := &live{[2]Subject{before, after}, rules, schedule, nil, &Result{Paired: true, Old: &Set{}, New: &Set{}}}
 	inOld, inNew := before.Tasks(), after.Tasks()
-	for _, name := range appendNew(slices.Clone(inOld), inNew...) {
+	for _, name := range lists.AppendNew(slices.Clone(inOld), inNew...) {
 		l.tasks = append(l.tasks, &task{name: name, on: [2]bool{slices.Contains(inOld, name), slices.Contains(inNew, name)}})
 	}
 	err := l.firstRounds(ctx)
@@ -137,7 +138,7 @@ func (l *live) measure(ctx context.Context, t *task) error {
 			t.seriesOf(b.ID, unit).add([2]*Metric{p.before.Metric(unit), p.after.Metric(unit)})
 		}
 		if answersDiffer(p.before, p.after) {
-			l.result.ChangedAnswers = appendNew(l.result.ChangedAnswers, b.Name)
+			l.result.ChangedAnswers = lists.AppendNew(l.result.ChangedAnswers, b.Name)
 		}
 	}
 	return nil

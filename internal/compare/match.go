@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"slices"
+
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 // A pair is one benchmark on both sides. One of them may be nil.
@@ -15,7 +17,7 @@ func (p pair) units() []string {
 	for _, b := range []*Benchmark{p.before, p.after} {
 		if b != nil {
 			for _, m := range b.Metrics {
-				units = appendNew(units, m.Unit)
+				units = lists.AppendNew(units, m.Unit)
 			}
 		}
 	}
@@ -44,7 +46,7 @@ func match(before, after *Set) (pairs []pair, warnings []string) {
 		for _, b := range before.Benchmarks {
 			if a := inNew.only(b); a != nil && partner[a] == nil && partner[b] == nil && inOld.only(a) == b {
 				partner[b], partner[a] = a, b
-				warnings = appendNew(warnings, mismatches(b, a)...)
+				warnings = lists.AppendNew(warnings, mismatches(b, a)...)
 			}
 		}
 	}
@@ -112,7 +114,7 @@ func newLikeness(s *Set, place func(string) string, loose bool) likeness {
 	l := likeness{index: map[ID][]*Benchmark{}, keys: func(b *Benchmark) []ID {
 		keys := []ID{{place(b.Package), b.Config, b.Name}}
 		if loose {
-			keys = appendNew(keys, ID{place(b.Package), b.Config, stem(b.Name)})
+			keys = lists.AppendNew(keys, ID{place(b.Package), b.Config, stem(b.Name)})
 		}
 		return keys
 	}}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/stats"
 )
 
@@ -73,7 +74,7 @@ func (r *Result) conclude(rules Rules) {
 			failure.Side = []string{"old", "new"}[i]
 			r.Failures = append(r.Failures, failure)
 		}
-		r.Warnings = appendNew(r.Warnings, set.Warnings...)
+		r.Warnings = lists.AppendNew(r.Warnings, set.Warnings...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Old.Facts)) {
 		if before, after := r.Old.Facts[name], r.New.Facts[name]; after != "" && before != after {
@@ -83,7 +84,7 @@ func (r *Result) conclude(rules Rules) {
 	var undirected []string
 	for _, row := range r.Rows {
 		if row.Verdict != Missing && row.Better == benchfile.Unknown {
-			undirected = appendNew(undirected, row.Unit)
+			undirected = lists.AppendNew(undirected, row.Unit)
 		}
 	}
 	if len(undirected) > 0 {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/perf/benchunit"
 
 	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/suggest"
 	"github.com/sparkrepro/repro/internal/units"
 )
@@ -75,11 +76,11 @@ func settings(flags []string) func(yield func(unit, value string) bool) {
 func (r Rules) unused(rows []*Row) (warnings []string) {
 	var present []string
 	for _, row := range rows {
-		present = appendNew(present, row.Unit)
+		present = lists.AppendNew(present, row.Unit)
 	}
 	for _, unit := range slices.Concat(slices.Sorted(maps.Keys(r.ByUnit)), slices.Sorted(maps.Keys(r.Better))) {
 		if !slices.Contains(present, unit) {
-			warnings = appendNew(warnings, "a rule has no effect: "+suggest.Unknown("unit", unit, present).Error())
+			warnings = lists.AppendNew(warnings, "a rule has no effect: "+suggest.Unknown("unit", unit, present).Error())
 		}
 	}
 	return warnings

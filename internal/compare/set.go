@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparkrepro/repro/internal/benchfile"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 )
 
@@ -91,8 +92,8 @@ func (s *Set) Merge(other *Set) {
 	for name, value := range other.Facts {
 		s.SetFact(name, value)
 	}
-	s.Failures = appendNew(s.Failures, other.Failures...)
-	s.Warnings = appendNew(s.Warnings, other.Warnings...)
+	s.Failures = lists.AppendNew(s.Failures, other.Failures...)
+	s.Warnings = lists.AppendNew(s.Warnings, other.Warnings...)
 }
 
 // SetFact records a fact, unless its value is unknown.
@@ -119,13 +120,4 @@ func (b *Benchmark) Metric(unit string) *Metric {
 		}
 	}
 	return nil
-}
-
-func appendNew[T comparable](list []T, items ...T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

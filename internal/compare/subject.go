@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 // A Subject is one side of a live comparison.
@@ -24,7 +26,7 @@ type narrowed struct {
 }
 
 func (n narrowed) Tasks() []string {
-	return slices.DeleteFunc(slices.Clone(n.Subject.Tasks()), func(task string) bool { return !slices.Contains(n.tasks, task) })
+	return lists.Filter(n.Subject.Tasks(), func(task string) bool { return slices.Contains(n.tasks, task) })
 }
 
 // Collect measures one subject alone, for a comparison with stored samples.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/suggest"
@@ -150,9 +151,7 @@ func (s *space) readCase(fields yamltree.Fields) (record.Params, error) {
 		own = space{specs: []param.Specs{param.Of(catalog.Find(name))}}
 	}
 	for _, field := range fields {
-		if !slices.Contains(s.order, field.Name) {
-			s.order = append(s.order, field.Name)
-		}
+		s.order = lists.AppendNew(s.order, field.Name)
 	}
 	return own.readValues(fields)
 }
@@ -270,9 +269,7 @@ func (d *Definition) metricNames() []string {
 	names := slices.Concat(record.Units, record.Measures)
 	for _, workload := range d.workloads() {
 		for _, metric := range workload.Metrics {
-			if !slices.Contains(names, metric.Unit) {
-				names = append(names, metric.Unit)
-			}
+			names = lists.AppendNew(names, metric.Unit)
 		}
 	}
 	return names

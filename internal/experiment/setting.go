@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/suggest"
@@ -87,9 +88,7 @@ func (a *adjusted) apply(typed axis) error {
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(setting.values, value) {
-			setting.values = append(setting.values, value)
-		}
+		setting.values = lists.AppendNew(setting.values, value)
 	}
 	a.applied = append(a.applied, setting)
 	if setting.name == param.Workload && len(a.specs) > 0 {

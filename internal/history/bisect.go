@@ -8,6 +8,7 @@ import (
 
 	"github.com/sparkrepro/repro/internal/compare"
 	"github.com/sparkrepro/repro/internal/gitbuild"
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 // An Outcome is what a bisection learned of one commit.
@@ -94,7 +95,7 @@ func (b *bisector) noteSymptoms() {
 		}
 	}
 	// An exact count needs no confirming and cannot mislead, so times are followed only in its absence.
-	if exact := slices.DeleteFunc(slices.Clone(b.rows), func(key rowKey) bool { return !find(b.Evidence, key).Exact }); len(exact) > 0 {
+	if exact := lists.Filter(b.rows, func(key rowKey) bool { return find(b.Evidence, key).Exact }); len(exact) > 0 {
 		b.rows = exact
 	}
 	b.tasks = tasksOf(b.Evidence.New, func(benchmark *compare.Benchmark) bool {

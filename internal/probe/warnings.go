@@ -43,10 +43,10 @@ func processorWarnings(h record.Host) []string {
 func memoryWarnings(h record.Host) []string {
 	var out []string
 	if h.SwapUsed != nil && *h.SwapUsed >= swapInUse {
-		out = append(out, fmt.Sprintf("%s of swap is in use, so the memory tier may really be on disk: free memory or turn swap off.", size(*h.SwapUsed)))
+		out = append(out, fmt.Sprintf("%s of swap is in use, so the memory tier may really be on disk: free memory or turn swap off.", units.Bytes(*h.SwapUsed)))
 	}
 	if usable, ok := h.UsableMemory(); ok && usable < littleSpace {
-		out = append(out, fmt.Sprintf("Only %s of memory is available, so workers may be killed: free memory or raise the container's limit.", size(usable)))
+		out = append(out, fmt.Sprintf("Only %s of memory is available, so workers may be killed: free memory or raise the container's limit.", units.Bytes(usable)))
 	}
 	return out
 }
@@ -64,7 +64,7 @@ func scratchWarnings(s record.Scratch) []string {
 		out = append(out, "Scratch space refuses direct I/O, so the page cache will serve spills and hide their cost: "+fix)
 	}
 	if s.Free != nil && *s.Free < littleSpace {
-		out = append(out, fmt.Sprintf("Only %s of scratch space is free, so inputs and spills may not fit: run repro clean, or free some disk.", size(*s.Free)))
+		out = append(out, fmt.Sprintf("Only %s of scratch space is free, so inputs and spills may not fit: run repro clean, or free some disk.", units.Bytes(*s.Free)))
 	}
 	return out
 }
@@ -73,5 +73,3 @@ func remote(fileSystem string) bool {
 	return slices.ContainsFunc([]string{"nfs", "cifs", "smb", "9p", "virtiofs", "ceph", "lustre", "fuse.sshfs"},
 		func(prefix string) bool { return strings.HasPrefix(fileSystem, prefix) })
 }
-
-func size(n int64) string { return units.Bytes(float64(n)) }

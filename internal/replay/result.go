@@ -52,7 +52,7 @@ func (r *Result) Table(format table.Format) table.Table {
 		if row.Recomputes > 0 {
 			recomputes = exact(row.Recomputes)
 		}
-		t.Add(units.Bytes(float64(row.Memory)), label(row.Method), units.Bytes(float64(row.DiskBytes)), change,
+		t.Add(units.Bytes(row.Memory), label(row.Method), units.Bytes(row.DiskBytes), change,
 			exact(row.WriteDrops), exact(row.ReadDrops), recomputes)
 	}
 	return withoutEmptyColumns(t)
@@ -103,7 +103,7 @@ func (r *Result) Figure(traceName string) []byte {
 		}
 		series[i].Points = append(series[i].Points, figure.Point{X: float64(row.Memory), Y: float64(row.DiskBytes)})
 	}
-	x := figure.Axis{Label: "memory", Format: units.Bytes}
-	y := figure.Axis{Label: "disk bytes, read and written", Format: units.Bytes}
+	x := figure.Axis{Label: "memory", Format: units.Bytes[float64]}
+	y := figure.Axis{Label: "disk bytes, read and written", Format: units.Bytes[float64]}
 	return figure.LineChart("Replay of "+traceName, x, y, series...).SVG(figure.Page)
 }

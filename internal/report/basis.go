@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/stats"
 	"github.com/sparkrepro/repro/internal/summary"
 )
@@ -22,7 +23,7 @@ func (x exhibit) statistic(intervals string) string {
 	bySamples := func(a, b summary.Metric) int { return a.N - b.N }
 	least, most := slices.MinFunc(x.metrics, bySamples).N, slices.MaxFunc(x.metrics, bySamples).N
 	samples := when(least < most, "%d to ", least) + count(most, "sample")
-	inexact := filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
+	inexact := lists.Filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
 	var text string
 	switch {
 	case len(inexact) == 0:
@@ -40,13 +41,13 @@ func (x exhibit) statistic(intervals string) string {
 // basis gives the parameters that no table shows, the profile and the machine.
 func (e experiment) basis() string {
 	shown := tellApart(e.Cells, nil, varied(e.Experiment))
-	rest := filter(paramNames(e.Cells), func(name string) bool { return !slices.Contains(shown, name) })
-	fixed := filter(rest, func(name string) bool { return len(groupCells(e.Cells, name)) == 1 })
+	rest := lists.Filter(paramNames(e.Cells), func(name string) bool { return !slices.Contains(shown, name) })
+	fixed := lists.Filter(rest, func(name string) bool { return len(groupCells(e.Cells, name)) == 1 })
 	parts := []string{settings(e.Cells, fixed)}
 	// What is left follows from the parameters that are shown, as a size does from the workload.
-	if following := filter(rest, func(name string) bool { return !slices.Contains(fixed, name) }); len(following) > 0 {
+	if following := lists.Filter(rest, func(name string) bool { return !slices.Contains(fixed, name) }); len(following) > 0 {
 		for _, g := range groupCells(e.Cells, following...) {
-			common := filter(shown, func(name string) bool { return len(groupCells(g.items, name)) == 1 })
+			common := lists.Filter(shown, func(name string) bool { return len(groupCells(g.items, name)) == 1 })
 			if own := settings(g.items, following); own != "" {
 				parts = append(parts, join(": ", label(g.items[0], common), own))
 			}
@@ -61,7 +62,7 @@ func (e experiment) basis() string {
 
 // sparkLine says what really ran, which on a cluster may be less than was asked for.
 func sparkLine(cells []summary.Cell) string {
-	onSpark := filter(cells, func(c summary.Cell) bool { return c.Spark != nil })
+	onSpark := lists.Filter(cells, func(c summary.Cell) bool { return c.Spark != nil })
 	return strings.Join(distinct(onSpark, func(c summary.Cell) string {
 		return fmt.Sprintf("Spark %s on Java %s, executors: %d.", c.Spark.Version, c.Spark.Java, c.Spark.Executors)
 	}), " ")

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/summary"
 	"github.com/sparkrepro/repro/internal/units"
@@ -93,12 +94,12 @@ func valueLines(cells []summary.Cell, name string) []string {
 	if name == "bytes" {
 		return []string{roundSize(value)}
 	}
-	limited := filter(cells, func(c summary.Cell) bool { return c.Cache != nil && c.Cache.LimitBytes > 0 })
-	if name != memoryParam || len(distinct(limited, func(c summary.Cell) string { return size(c.Cache.LimitBytes) })) != 1 {
+	limited := lists.Filter(cells, func(c summary.Cell) bool { return c.Cache != nil && c.Cache.LimitBytes > 0 })
+	if name != memoryParam || len(distinct(limited, func(c summary.Cell) string { return units.Bytes(c.Cache.LimitBytes) })) != 1 {
 		return []string{value}
 	}
 	cache := limited[0].Cache
-	lines := []string{value, size(cache.LimitBytes)}
+	lines := []string{value, units.Bytes(cache.LimitBytes)}
 	share, err := units.ParsePercent(value)
 	if err != nil {
 		if cache.CachedBytes == 0 {
@@ -116,7 +117,7 @@ func valueLines(cells []summary.Cell, name string) []string {
 // roundSize writes 1000000 as 1 MB. It leaves alone a value that would lose a digit.
 func roundSize(value string) string {
 	bytes, err := units.ParseInt(value)
-	short := tidy(size(bytes))
+	short := tidy(units.Bytes(bytes))
 	if back, _ := units.ParseSize(short); err != nil || back != bytes {
 		return value
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/summary"
 )
@@ -29,7 +30,7 @@ func choicesExhibit(v view) exhibit {
 	}
 	x.table.Keys = 0 // a list of methods is prose
 	for _, g := range groupCells(v.cells, keys...) {
-		fixed := filter(g.items, func(c summary.Cell) bool { return !slices.Contains(adaptiveMethods, c.Params[methodParam]) })
+		fixed := lists.Filter(g.items, func(c summary.Cell) bool { return !slices.Contains(adaptiveMethods, c.Params[methodParam]) })
 		x.table.Add(append(keyCells(g.items, keys),
 			ofMethod(g.items, baselineMethod, func(c summary.Cell) string {
 				if drops, ok := c.Metrics[record.Drops]; ok && drops.Median == 0 {
@@ -57,7 +58,7 @@ func ofMethod(cells []summary.Cell, method string, text func(summary.Cell) strin
 
 // best names the methods with the least of a metric.
 func best(cells []summary.Cell, unit string) string {
-	measured := filter(cells, func(c summary.Cell) bool { _, ok := c.Metrics[unit]; return ok })
+	measured := lists.Filter(cells, func(c summary.Cell) bool { _, ok := c.Metrics[unit]; return ok })
 	if len(measured) == 0 {
 		return notMeasured
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sparkrepro/repro/internal/claim"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/page"
 	"github.com/sparkrepro/repro/internal/summary"
@@ -44,7 +45,7 @@ func (r *report) tally() page.Tally {
 	var tally page.Tally
 	all := r.outcomes()
 	for _, verdict := range record.Verdicts {
-		if n := len(filter(all, func(o outcome) bool { return o.Verdict == verdict })); n > 0 {
+		if n := len(lists.Filter(all, func(o outcome) bool { return o.Verdict == verdict })); n > 0 {
 			tally = append(tally, page.Count{Verdict: string(verdict), N: n})
 		}
 	}
@@ -69,9 +70,9 @@ func (r *report) answer() string {
 	all := r.outcomes()
 	if len(all) == 0 {
 		cells := r.cells()
-		return fmt.Sprintf("%d of %s measured.", len(filter(cells, func(c summary.Cell) bool { return c.Status == record.OK })), count(len(cells), "cell"))
+		return fmt.Sprintf("%d of %s measured.", len(lists.Filter(cells, func(c summary.Cell) bool { return c.Status == record.OK })), count(len(cells), "cell"))
 	}
-	return fmt.Sprintf("%d of %s reproduced.", len(filter(all, func(o outcome) bool { return o.Verdict == record.Reproduced })), count(len(all), "claim"))
+	return fmt.Sprintf("%d of %s reproduced.", len(lists.Filter(all, func(o outcome) bool { return o.Verdict == record.Reproduced })), count(len(all), "claim"))
 }
 
 // otherVerdicts counts the claims that the answer leaves out.
@@ -88,7 +89,7 @@ func (r *report) otherVerdicts() string {
 // cautions is what a reader of the summary alone must know.
 func (r *report) cautions() []page.Block {
 	failed := r.run.FailedCells()
-	short := filter(r.cells(), func(c summary.Cell) bool {
+	short := lists.Filter(r.cells(), func(c summary.Cell) bool {
 		return c.Status == record.OK && c.Metrics[record.Seconds].N > 0 && c.Metrics[record.Seconds].N < r.run.Manifest.Count
 	})
 	return warnings(slices.Concat(r.run.Manifest.Warnings, r.machine.hostWarnings(), r.machine.gpuWarnings(), named(
@@ -111,7 +112,7 @@ func (r *report) closing() page.Section {
 	}
 	all := r.outcomes()
 	s.Add(summaryTable(all))
-	if headlines := filter(all, isHeadline); len(all) > screenRows && len(headlines) > 0 {
+	if headlines := lists.Filter(all, isHeadline); len(all) > screenRows && len(headlines) > 0 {
 		s.Add(page.Subheading("In short: the claims that give a size, and any surprise"), summaryTable(headlines))
 	}
 	s.Add(r.key())
@@ -145,7 +146,7 @@ func (r *report) reasons() page.List {
 		}
 		return string(o.Verdict) + ". " + reason(o.Outcome)
 	}
-	open := filter(r.outcomes(), func(o outcome) bool { return o.Verdict != record.Reproduced || surprise(o.Outcome) })
+	open := lists.Filter(r.outcomes(), func(o outcome) bool { return o.Verdict != record.Reproduced || surprise(o.Outcome) })
 	var list page.List
 	for _, g := range groupBy(open, explain) {
 		list = append(list, some(distinct(g.items, outcome.name), ", ", 3)+": "+g.key)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
 	"github.com/sparkrepro/repro/internal/summary"
@@ -40,7 +41,7 @@ func dataflowExhibit(v view) exhibit {
 }
 
 func cached(datasets []record.Dataset) []record.Dataset {
-	return filter(datasets, func(d record.Dataset) bool { return d.Cached })
+	return lists.Filter(datasets, func(d record.Dataset) bool { return d.Cached })
 }
 
 // datasetRows ends with a total, which has no size: the datasets are not all alive at once.
@@ -55,7 +56,7 @@ func datasetRows(datasets []record.Dataset) [][]string {
 	var rows [][]string
 	var writes, reads int64
 	for _, d := range cached(datasets) {
-		rows = append(rows, row(d.Name, size(d.Bytes), d.Writes, d.Reads))
+		rows = append(rows, row(d.Name, units.Bytes(d.Bytes), d.Writes, d.Reads))
 		writes, reads = writes+d.Writes, reads+d.Reads
 	}
 	return append(rows, row("(all)", "", writes, reads))
@@ -81,7 +82,7 @@ func lineage(datasets []record.Dataset) []figure.Node {
 		if d.Cached || len(d.Parents) == 0 {
 			node := figure.Node{Name: d.Name, Detail: "not cached", Parents: from.nodes, Cached: d.Cached, Writes: d.Writes, Reads: d.Reads}
 			if d.Cached {
-				node.Detail = size(d.Bytes)
+				node.Detail = units.Bytes(d.Bytes)
 			}
 			if from.shuffled {
 				node.Detail += ", after a shuffle"

@@ -9,6 +9,7 @@ import (
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/result"
 	"github.com/sparkrepro/repro/internal/summary"
+	"github.com/sparkrepro/repro/internal/units"
 )
 
 // A fact is one of the paper's settings beside ours.
@@ -76,11 +77,11 @@ func cacheFact(name string, cell summary.Cell) string {
 	switch cache := cell.Cache; {
 	case cache == nil:
 	case name == "cached-size" && cache.CachedBytes > 0:
-		return size(cache.CachedBytes)
+		return units.Bytes(cache.CachedBytes)
 	case name == "storage-size" && cache.LimitBytes == 0:
 		return "no limit"
 	case name == "storage-size":
-		return size(cache.LimitBytes)
+		return units.Bytes(cache.LimitBytes)
 	case name == "cached-datasets":
 		return cachedDatasets(cache.Datasets)
 	}
@@ -94,11 +95,11 @@ func cachedDatasets(datasets []record.Dataset) string {
 		largest := slices.MaxFunc(g.items, func(a, b record.Dataset) int { return cmp.Compare(a.Bytes, b.Bytes) })
 		switch {
 		case len(g.items) == 1:
-			parts = append(parts, largest.Name+" "+size(largest.Bytes))
+			parts = append(parts, largest.Name+" "+units.Bytes(largest.Bytes))
 		case slices.ContainsFunc(g.items, func(d record.Dataset) bool { return d.Bytes != largest.Bytes }):
-			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of up to "+size(largest.Bytes))
+			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of up to "+units.Bytes(largest.Bytes))
 		default:
-			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of "+size(largest.Bytes))
+			parts = append(parts, g.key+" "+strconv.Itoa(len(g.items))+" of "+units.Bytes(largest.Bytes))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/sparkrepro/repro/internal/record"
+	"github.com/sparkrepro/repro/internal/units"
 )
 
 // gpuFact words one of the gpu- facts of record.NamedFacts, or is empty if the card does not report it.
@@ -15,8 +16,8 @@ func gpuFact(name string, g record.GPU) string {
 		"gpu-clock":        when(g.MHz > 0, "%d MHz", g.MHz),
 		"gpu-memory-clock": when(g.MemoryMHz > 0, "%d MHz (%.1f Gbps)", g.MemoryMHz, 2*float64(g.MemoryMHz)/1000),
 		"gpu-bus":          when(g.BusBits > 0, "%d bits", g.BusBits),
-		"gpu-bandwidth":    when(g.Bandwidth() > 0, "%s/s", size(int64(g.Bandwidth()))),
-		"gpu-memory":       when(g.Memory > 0, "%s", size(g.Memory)),
+		"gpu-bandwidth":    when(g.Bandwidth() > 0, "%s/s", units.Bytes(int64(g.Bandwidth()))),
+		"gpu-memory":       when(g.Memory > 0, "%s", units.Bytes(g.Memory)),
 	}[name]
 }
 

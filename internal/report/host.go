@@ -9,6 +9,7 @@ import (
 
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/page"
+	"github.com/sparkrepro/repro/internal/units"
 )
 
 // machineFact words one of record.NamedFacts, or is empty if it is unknown.
@@ -57,7 +58,7 @@ func cores(h record.Host) string {
 
 func memory(h record.Host) string {
 	limits := cmp.Or(h.Limits, &record.Limits{})
-	return join(", ", when(h.Memory > 0, "%s", size(h.Memory)), when(limits.Memory > 0, "container limit %s", size(limits.Memory)))
+	return join(", ", when(h.Memory > 0, "%s", units.Bytes(h.Memory)), when(limits.Memory > 0, "container limit %s", units.Bytes(limits.Memory)))
 }
 
 func disk(s record.Scratch) string {
@@ -78,7 +79,7 @@ func sizeOf(bytes *int64, suffix string) string {
 	if bytes == nil {
 		return ""
 	}
-	return size(*bytes) + suffix
+	return units.Bytes(*bytes) + suffix
 }
 
 func system(h record.Host) string {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
 	"github.com/sparkrepro/repro/internal/report/page"
@@ -145,7 +146,7 @@ func (m machine) sections() []page.Section {
 // appendSeries adds a column, unless it is all blank. A long one becomes the means of its stretches.
 func appendSeries(all []figure.Series, name string, readings []record.Reading, values string) []figure.Series {
 	const mostPoints = 240
-	known := filter(readings, func(r record.Reading) bool { _, ok := r[values]; return ok })
+	known := lists.Filter(readings, func(r record.Reading) bool { _, ok := r[values]; return ok })
 	if len(known) == 0 {
 		return all
 	}

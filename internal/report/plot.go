@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
 	"github.com/sparkrepro/repro/internal/stats"
@@ -23,7 +24,7 @@ func newLayout(v view) layout {
 	l := layout{view: v, panels: named(v.Panels)}
 	rest := v.rest(named(v.X, v.Series, v.Panels)...)
 	if len(v.cells) == 1 && v.X == "" && v.Series == "" {
-		rest = filter(v.varied, func(name string) bool { return name != v.Panels && v.cells[0].Params[name] != "" }) // a lone bar still needs a name
+		rest = lists.Filter(v.varied, func(name string) bool { return name != v.Panels && v.cells[0].Params[name] != "" }) // a lone bar still needs a name
 	}
 	if l.X == "" && len(rest) > 0 && rest[0] != methodParam {
 		l.X, rest = rest[0], rest[1:]
@@ -37,7 +38,7 @@ func newLayout(v view) layout {
 }
 
 func named(names ...string) []string {
-	return filter(names, func(name string) bool { return name != "" })
+	return lists.Filter(names, func(name string) bool { return name != "" })
 }
 
 // plotExhibit draws one metric as bars or lines.
@@ -66,9 +67,9 @@ func alike(cells []summary.Cell, unit string) []summary.Cell {
 	isLine := func(c summary.Cell) bool { return c.Params[summary.BenchmarkParam] != "" }
 	hasUnit := func(c summary.Cell) bool { return isLine(c) && c.Metrics[unit].N > 0 }
 	if slices.ContainsFunc(cells, hasUnit) {
-		return filter(cells, func(c summary.Cell) bool { return hasUnit(c) || c.Status != record.OK })
+		return lists.Filter(cells, func(c summary.Cell) bool { return hasUnit(c) || c.Status != record.OK })
 	}
-	if whole := filter(cells, func(c summary.Cell) bool { return !isLine(c) }); len(whole) > 0 {
+	if whole := lists.Filter(cells, func(c summary.Cell) bool { return !isLine(c) }); len(whole) > 0 {
 		return whole
 	}
 	return cells

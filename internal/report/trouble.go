@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/page"
 	"github.com/sparkrepro/repro/internal/summary"
@@ -15,7 +16,7 @@ func (e experiment) problems() []page.Block {
 	const mostReasons = 10
 	keys := tellApart(e.Cells, nil, varied(e.Experiment))
 	var blocks []page.Block
-	groups := groupBy(filter(e.Cells, func(c summary.Cell) bool { return c.Status != record.OK }), absence)
+	groups := groupBy(lists.Filter(e.Cells, func(c summary.Cell) bool { return c.Status != record.OK }), absence)
 	for _, g := range groups[:min(len(groups), mostReasons)] {
 		cell := g.items[0]
 		which := some(distinct(g.items, func(c summary.Cell) string { return label(c, keys) }), "; ", 4)
@@ -37,9 +38,9 @@ func (e experiment) problems() []page.Block {
 func sharedBy(some, all []summary.Cell, keys []string) string {
 	picksOut := func(names ...string) bool {
 		wanted := key(some[0].Params, names)
-		return len(filter(all, func(c summary.Cell) bool { return key(c.Params, names) == wanted })) == len(some)
+		return len(lists.Filter(all, func(c summary.Cell) bool { return key(c.Params, names) == wanted })) == len(some)
 	}
-	shared := filter(keys, func(name string) bool { return len(groupCells(some, name)) == 1 })
+	shared := lists.Filter(keys, func(name string) bool { return len(groupCells(some, name)) == 1 })
 	if i := slices.IndexFunc(shared, func(name string) bool { return picksOut(name) }); i >= 0 {
 		return label(some[0], shared[i:i+1])
 	}
@@ -54,7 +55,7 @@ const noisy = 0.25
 
 // doubts gives the warnings that bear on an exhibit. None bears on exact counts.
 func (e experiment) doubts(x exhibit) string {
-	inexact := filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
+	inexact := lists.Filter(x.metrics, func(m summary.Metric) bool { return !m.Exact })
 	if len(inexact) == 0 {
 		return ""
 	}
@@ -62,13 +63,13 @@ func (e experiment) doubts(x exhibit) string {
 	if slices.ContainsFunc(e.Cells, func(c summary.Cell) bool { return c.Status == record.OK && c.Params["device"] == "cuda" }) {
 		all = append(all, e.machine.gpuWarnings()...)
 	}
-	if wide := filter(inexact, func(m summary.Metric) bool { return reach(m.Summary) > noisy }); 4*len(wide) > len(inexact) {
+	if wide := lists.Filter(inexact, func(m summary.Metric) bool { return reach(m.Summary) > noisy }); 4*len(wide) > len(inexact) {
 		all = append(all, fmt.Sprintf("The interval is wider than ±%g%% for %d of %s, so small differences mean little.", 100*noisy, len(wide), count(len(inexact), "value")))
 	}
 	return join(" ", all...)
 }
 
 func (e experiment) bufferedWarning() string {
-	refused := filter(e.Cells, func(c summary.Cell) bool { return c.Params["disk"] == "direct" && c.Cache != nil && !c.Cache.DirectIO })
+	refused := lists.Filter(e.Cells, func(c summary.Cell) bool { return c.Params["disk"] == "direct" && c.Cache != nil && !c.Cache.DirectIO })
 	return when(len(refused) > 0, "The file system refused direct I/O for %s, so the page cache hid the cost of disk.", count(len(refused), "cell"))
 }

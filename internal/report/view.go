@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/report/figure"
 	"github.com/sparkrepro/repro/internal/result"
@@ -27,7 +28,7 @@ type view struct {
 
 func newView(e result.Experiment, show record.Show) view {
 	v := view{Show: show, varied: varied(e), bases: map[string]summary.Cell{}}
-	v.cells = filter(e.Cells, func(c summary.Cell) bool { return show.Where.Matches(c.Params) })
+	v.cells = lists.Filter(e.Cells, func(c summary.Cell) bool { return show.Where.Matches(c.Params) })
 	if len(e.Command) > 0 { // each command's benchmark lines go after it
 		byCommand := groupBy(v.cells, func(c summary.Cell) string { return c.Name })
 		v.cells = nil
@@ -61,7 +62,7 @@ func (v view) rest(named ...string) []string { return tellApart(v.cells, named, 
 
 // scope names the values that the view has picked out of all the cells, as no column shows them.
 func (v view) scope(all []summary.Cell) string {
-	picked := filter(v.varied, func(name string) bool {
+	picked := lists.Filter(v.varied, func(name string) bool {
 		return len(v.Where[name]) > 0 && len(groupCells(v.cells, name)) == 1 && len(groupCells(all, name)) > 1
 	})
 	return settings(v.cells, picked)

@@ -53,8 +53,6 @@ func times(ratio float64) string {
 	return units.Value("", ratio) + "x"
 }
 
-func size(bytes int64) string { return units.Bytes(float64(bytes)) }
-
 func count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -110,8 +108,4 @@ func distinct[T any](items []T, text func(T) string) []string {
 		}
 	}
 	return texts
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }

@@ -21,16 +21,7 @@ type Experiment struct {
 	Claims []claim.Outcome
 }
 
-// Open reads and judges a run folder.
-func Open(dir string) (*Run, error) {
-	stored, err := record.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	return From(stored), nil
-}
-
-// From judges a run that is already in memory.
+// From summarises and judges a stored run.
 func From(stored *record.Run) *Run {
 	run := &Run{Dir: stored.Dir, Manifest: stored.Manifest}
 	samples := stored.ByCell()

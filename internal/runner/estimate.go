@@ -95,11 +95,11 @@ func (e Estimate) checkFits(host record.Host) error {
 	const smaller = "choose a smaller --profile, or a smaller size with --set"
 	if usable, known := host.UsableMemory(); known && e.MemoryBytes > float64(usable) {
 		return fmt.Errorf("%s needs about %s of memory, and %s is available here; %s",
-			e.hungriest, units.Bytes(e.MemoryBytes), units.Bytes(float64(usable)), smaller)
+			e.hungriest, units.Bytes(e.MemoryBytes), units.Bytes(usable), smaller)
 	}
 	if free := host.Scratch.Free; free != nil && e.DiskBytes > float64(*free) {
 		return fmt.Errorf("inputs and spill files need about %s of disk, and the cache folder has %s free; run `repro clean`, set %s to another disk, %s",
-			units.Bytes(e.DiskBytes), units.Bytes(float64(*free)), cachedir.EnvVar, smaller)
+			units.Bytes(e.DiskBytes), units.Bytes(*free), cachedir.EnvVar, smaller)
 	}
 	return nil
 }

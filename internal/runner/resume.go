@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/sparkrepro/repro/internal/backend"
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/suggest"
 )
@@ -50,11 +51,7 @@ func checkResumable(stored *record.Run, next record.Manifest) error {
 // resumed keeps the start of the run, and takes the definitions as they are now.
 func resumed(was, next record.Manifest) record.Manifest {
 	was.Experiments, was.Count = next.Experiments, next.Count
-	for _, warning := range next.Warnings {
-		if !slices.Contains(was.Warnings, warning) {
-			was.Warnings = append(was.Warnings, warning)
-		}
-	}
+	was.Warnings = lists.AppendNew(was.Warnings, next.Warnings...)
 	return was
 }
 

@@ -80,8 +80,8 @@ func ParseSize(text string) (int64, error) {
 }
 
 // Bytes prints a byte count in decimal units with three significant digits.
-func Bytes(bytes float64) string {
-	return scaled(bytes, []string{"B", "kB", "MB", "GB", "TB"}, true)
+func Bytes[N int | int64 | float64](bytes N) string {
+	return scaled(float64(bytes), []string{"B", "kB", "MB", "GB", "TB"}, true)
 }
 
 // Seconds prints a duration with three significant digits.

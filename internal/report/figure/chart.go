@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 // Widths, in pixels, that suit a page and a phone.
@@ -141,7 +143,7 @@ func (ch Chart) plottable() Chart {
 		for j := range p.Series {
 			p.Series[j].Points = plottable(p.Series[j].Points, p.X, p.Y)
 		}
-		p.Marks = slices.DeleteFunc(slices.Clone(p.Marks), func(m Mark) bool { return !p.X.holds(m.X) })
+		p.Marks = lists.Filter(p.Marks, func(m Mark) bool { return p.X.holds(m.X) })
 	}
 	return ch
 }
@@ -167,7 +169,7 @@ func (ch Chart) seriesNames() []string {
 	var names []string
 	for _, p := range ch.Panels {
 		for _, s := range p.Series {
-			names = appendNew(names, s.Name)
+			names = lists.AppendNew(names, s.Name)
 		}
 	}
 	return names
@@ -184,7 +186,7 @@ func (ch Chart) absences(name string) (reasons []string, measured bool) {
 				if p.Missing == "" {
 					measured = true
 				} else {
-					reasons = appendNew(reasons, p.Missing)
+					reasons = lists.AppendNew(reasons, p.Missing)
 				}
 			}
 		}
@@ -222,7 +224,7 @@ func (ch Chart) missingNote() string {
 	var all []string
 	for _, name := range ch.seriesNames() {
 		if reasons, measured := ch.absences(name); measured {
-			all = appendNew(all, reasons...)
+			all = lists.AppendNew(all, reasons...)
 		}
 	}
 	if len(all) == 0 {
@@ -237,13 +239,4 @@ func (ch Chart) description() string {
 		return ch.Title
 	}
 	return ch.Panels[0].Y.Label + " by " + ch.Panels[0].X.Label
-}
-
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/sparkrepro/repro/internal/lists"
 )
 
 const (
@@ -120,7 +122,7 @@ func (f *frame) empty() (string, bool) {
 			if p.Missing == "" {
 				return "", false
 			}
-			reasons = appendNew(reasons, p.Missing)
+			reasons = lists.AppendNew(reasons, p.Missing)
 		}
 	}
 	switch {

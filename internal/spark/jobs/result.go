@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sparkrepro/repro/internal/lists"
 	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/units"
@@ -79,7 +80,7 @@ func (r result) trust(job job) error {
 		return fmt.Errorf("%d executors ran, and memory was divided among %d; keep the cluster's size fixed", len(r.Executors), job.sizing.executors)
 	case job.limited() && max(total.StorageBytes-job.limit(), job.limit()-total.StorageBytes) > int64(len(r.Executors)):
 		return fmt.Errorf("storage memory was %s and not %s; leave spark.memory.fraction to the memory parameter",
-			units.Bytes(float64(total.StorageBytes)), units.Bytes(float64(job.limit())))
+			units.Bytes(total.StorageBytes), units.Bytes(job.limit()))
 	case !job.limited() && job.Params[param.Method] != "disk-only" && (total.DiskWriteBytes > 0 || total.ComputedBlocks > r.CachedBlocks):
 		return errors.New("with no memory limit the cached data should stay in memory, and did not; raise spark.driver.memory, or on a cluster spark.executor.memory")
 	}
@@ -141,10 +142,6 @@ func describeCache(job job, total executor, workload *workloads.Workload) *recor
 	}
 	switches, measures := worker.DropPattern(total.Events, workloads.Args(job.Params).Int(param.Window))
 	cache.Measures = measures
-	for _, bypass := range switches { // Each executor switches for itself.
-		if !slices.Contains(cache.Switches, bypass) {
-			cache.Switches = append(cache.Switches, bypass)
-		}
-	}
+	cache.Switches = lists.AppendNew(nil, switches...) // Each executor switches for itself.
 	return cache
 }
