@@ -12,7 +12,7 @@ import (
 
 // sample returns one log of Spark 4.1.2 in the given codec. The lz4, snappy and
 // lzf files were written by the Java libraries that Spark uses.
-func sample(t *testing.T, codec string) []byte {
+func sample(t testing.TB, codec string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join("testdata", "union."+codec))
 	if err != nil {
