@@ -21,9 +21,7 @@ var all = []*workloads.Workload{
 	pagerank.Workload,
 	kmeans.Pass,
 	limits.Workload,
-
 	phases.Workload,
-
 	sum.Workload,
 	sort.Workload,
 	kernel.Workload,
