@@ -110,7 +110,11 @@ func (i Install) ClassPath() string { return filepath.Join(i.Home, "jars", "*") 
 
 // Env is what Spark's scripts need to use this Spark and this Java.
 func (i Install) Env() []string {
-	return []string{"SPARK_HOME=" + i.Home, "JAVA_HOME=" + filepath.Dir(filepath.Dir(i.Java))}
+	env := []string{"SPARK_HOME=" + i.Home}
+	if bin := filepath.Dir(i.Java); filepath.Base(bin) == "bin" { // A version manager's shim has no home, and is on the path.
+		env = append(env, "JAVA_HOME="+filepath.Dir(bin))
+	}
+	return env
 }
 
 // String names the release.

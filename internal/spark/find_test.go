@@ -50,6 +50,14 @@ func TestFindKnowsEachLayout(t *testing.T) {
 	}
 }
 
+func TestAShimIsNoJavaHome(t *testing.T) {
+	for java, want := range map[string]string{"/jdk/bin/java": "SPARK_HOME=/spark JAVA_HOME=/jdk", "/asdf/shims/java": "SPARK_HOME=/spark"} {
+		if got := strings.Join(Install{Home: "/spark", Java: java}.Env(), " "); got != want {
+			t.Errorf("%s: got %q, want %q", java, got, want)
+		}
+	}
+}
+
 func TestFindNamesTheFix(t *testing.T) {
 	root := bareMachine(t)
 	expect := func(want string) {

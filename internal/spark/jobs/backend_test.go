@@ -38,14 +38,19 @@ cases:
   - {workload: sort, device: none}
 sweep: {backend: [engine, spark], api: [rdd, dataframe]}
 `)
+	compared := map[string]bool{}
 	for _, cell := range run.Manifest.Experiments[0].Cells {
 		if cell.Params["backend"] != "spark" {
 			continue
 		}
+		compared[cell.Name] = true
 		got, want := run.ByCell()[cell.Name][0], run.sample(t, "backend=engine", "workload="+cell.Params["workload"])
 		if got.Status != record.OK || !got.Answer.Agrees(want.Answer) || len(got.Rows) != len(want.Rows) || got.Spark.Executors != 1 {
 			t.Errorf("%s: got %+v, and the engine's answer is %+v", cell.Name, got, want.Answer)
 		}
+	}
+	if len(compared) != 8 {
+		t.Errorf("compared %v, want six workloads and two DataFrame forms", compared)
 	}
 }
 
@@ -87,7 +92,11 @@ func TestAFailureKeepsASecretOutOfTheRecord(t *testing.T) {
 		t.Errorf("printed:\n%s", run.printed)
 	}
 	files, _ := filepath.Glob(filepath.Join(run.Dir, "*.*"))
-	for _, file := range files {
+	nested, _ := filepath.Glob(filepath.Join(run.Dir, "*", "*"))
+	if !slices.Contains(files, filepath.Join(run.Dir, record.SamplesFile)) {
+		t.Errorf("the run has only %v", files)
+	}
+	for _, file := range append(files, nested...) {
 		if content, err := os.ReadFile(file); err != nil || strings.Contains(string(content), "hunter2") {
 			t.Errorf("%s holds the secret, or: %v", file, err)
 		}
@@ -97,7 +106,7 @@ func TestAFailureKeepsASecretOutOfTheRecord(t *testing.T) {
 func TestATimeoutLeavesNoJVM(t *testing.T) {
 	needSpark(t)
 	run := runExperiment(t, 3, "{name: slow, workload: pagerank, params: {backend: spark, iterations: 1000}}", "--timeout", "3s")
-	if left := running(t, "repro.jobs.Main", shared); left > 0 || !strings.Contains(run.Samples[0].Reason, "timed out") {
+	if left := len(running(t, "repro.jobs.Main", shared)); left > 0 || !strings.Contains(run.Samples[0].Reason, "timed out") {
 		t.Errorf("%d JVMs are left after: %s", left, run.Samples[0].Reason)
 	}
 }

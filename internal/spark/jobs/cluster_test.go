@@ -49,7 +49,8 @@ func TestAStandaloneCluster(t *testing.T) {
 		daemon(t, install, "Successfully registered", "worker.Worker", "--cores", "1", "--memory", "1g", "--work-dir", filepath.Join(work, name), master)
 	}
 	flags := []string{"--set", "backend=spark", "--set", "master=" + master, "--set", "shared-input=" + input}
-	executors := func() int { return running(t, "CoarseGrainedExecutorBackend", "--worker-url", "-Dcluster="+work) }
+	executors := func() int { return len(running(t, "CoarseGrainedExecutorBackend", "-Dcluster="+work)) }
+	checkLoopback(t, running(t, "org.apache.spark.deploy.", "-Djava.io.tmpdir="+filepath.Dir(work)))
 
 	t.Run("KMeans runs on both workers", func(t *testing.T) {
 		sample := runExperiment(t, 0, "{name: cluster, workload: kmeans, params: {memory: 48%, method: dynamic, tasks: 2}}", flags...).sample(t)
@@ -66,10 +67,11 @@ func TestAStandaloneCluster(t *testing.T) {
 			t.Fatal(err)
 		}
 		await(t, "an executor", func() bool { return executors() > 0 })
+		checkLoopback(t, running(t, "repro.jobs.Main", shared))
 		if err := cmd.Process.Signal(os.Interrupt); err != nil {
 			t.Fatal(err)
 		}
-		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || running(t, "repro.jobs.Main", shared) > 0 {
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 || len(running(t, "repro.jobs.Main", shared)) > 0 {
 			t.Errorf("got %v, or the driver still runs", err)
 		}
 		await(t, "the executor to end", func() bool { return executors() == 0 })

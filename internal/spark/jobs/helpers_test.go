@@ -3,6 +3,7 @@ package jobs
 import (
 	"errors"
 	"log"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -108,8 +109,8 @@ func (o outcome) sample(t *testing.T, params ...string) record.Sample {
 	return record.Sample{}
 }
 
-// running counts the processes that have all the texts in their command line.
-func running(t *testing.T, texts ...string) (count int) {
+// running lists the processes that have all the texts in their command line.
+func running(t *testing.T, texts ...string) (found []*process.Process) {
 	t.Helper()
 	processes, err := process.Processes()
 	if err != nil {
@@ -123,9 +124,32 @@ next:
 				continue next
 			}
 		}
-		count++
+		found = append(found, p)
 	}
-	return count
+	return found
+}
+
+// checkLoopback fails if a process listens anywhere else, or nowhere, which would prove nothing.
+func checkLoopback(t *testing.T, processes []*process.Process) {
+	t.Helper()
+	listening := 0
+	for _, p := range processes {
+		sockets, err := p.Connections()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, socket := range sockets {
+			if socket.Status != "LISTEN" {
+				continue
+			}
+			if listening++; !net.ParseIP(socket.Laddr.IP).IsLoopback() {
+				t.Errorf("process %d listens on %s", p.Pid, socket.Laddr.IP)
+			}
+		}
+	}
+	if listening == 0 {
+		t.Error("no listening socket was found")
+	}
 }
 
 func await(t *testing.T, what string, happened func() bool) {

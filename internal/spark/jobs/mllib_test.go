@@ -29,6 +29,7 @@ func (u userJob) submit(t *testing.T, level string, storage float64, flags []str
 	for _, setting := range []string{
 		"spark.driver.host=" + loopback, "spark.driver.bindAddress=" + loopback, "spark.ui.enabled=false", "spark.local.dir=" + t.TempDir(),
 		"spark.serializer=org.apache.spark.serializer.KryoSerializer",
+		"spark.storage.unrollMemoryThreshold=16384", // The usual 1 MiB is ten of these blocks.
 		fmt.Sprintf("spark.testing.memory=%.0f", storage), "spark.testing.reservedMemory=0", "spark.memory.fraction=1",
 	} {
 		args = append(args, "--conf", setting)

@@ -9,7 +9,7 @@ object MLlibKMeans {
     val sc = new SparkContext(new SparkConf().setAppName("MLlib KMeans"))
     val points = sc.parallelize(0 until 40, 40).flatMap { partition =>
       val random = new java.util.Random(partition)
-      Iterator.fill(2500)(Vectors.dense(Array.fill(20)(partition / 8 * 10 + random.nextGaussian())))
+      Iterator.fill(500)(Vectors.dense(Array.fill(20)(partition / 8 * 10 + random.nextGaussian())))
     }.persist(StorageLevel.fromString(args(0)))
     points.count()
     val model = new KMeans().setK(10).setMaxIterations(10).setEpsilon(0).setSeed(1).run(points)

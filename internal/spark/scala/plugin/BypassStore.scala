@@ -120,7 +120,8 @@ object BypassStore {
   def install(context: PluginContext): Supplier[String] = {
     val env = SparkEnv.get
     val (blocks, memory) = (env.blockManager, env.memoryManager)
-    require(blocks.memoryStore.getClass == classOf[MemoryStore], "something else has replaced the memory store")
+    val stock = blocks.memoryStore
+    require(stock.getClass == classOf[MemoryStore], "something else has replaced the memory store")
     val controller = new Controller(context.conf)
     val store = new BypassStore(env, blocks, memory, controller)
     store.rehearse()
@@ -133,8 +134,13 @@ object BypassStore {
     gauge("switches")(controller.switches)
     memory.synchronized {
       require(memory.storageMemoryUsed == 0, "the memory store is already in use")
-      memory.setMemoryStore(store)
       field.set(blocks, store)
+      try memory.setMemoryStore(store)
+      catch {
+        case e: LinkageError =>
+          field.set(blocks, stock)
+          throw e
+      }
     }
     () => memory.synchronized(s"${controller.summary}, at most ${store.peakBytes} bytes cached in memory")
   }
