@@ -5,7 +5,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/sparkrepro/repro/internal/record"
 	"github.com/sparkrepro/repro/internal/spark"
@@ -25,12 +27,13 @@ func daemon(t *testing.T, install spark.Install, ready, class string, args ...st
 	}, args...)...)
 	cmd.Env = append(append(os.Environ(), install.Env()...), "SPARK_LOCAL_IP="+loopback, "SPARK_SCALA_VERSION=2.13")
 	cmd.Stdout, cmd.Stderr = log, log
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // A worker then ends its executors.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // A worker then ends its executors.
+	cmd.WaitDelay = time.Minute
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = cmd.Wait() // It was interrupted.
+		_ = cmd.Wait() // It was told to end.
 		log.Close()
 	})
 	var found []byte
