@@ -1,20 +1,15 @@
 package backend
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os/exec"
 	"slices"
-	"strings"
 
-	"github.com/sparkrepro/repro/internal/benchfile"
 	"github.com/sparkrepro/repro/internal/experiment"
 	"github.com/sparkrepro/repro/internal/process"
 	"github.com/sparkrepro/repro/internal/record"
-	"github.com/sparkrepro/repro/internal/textfile"
 )
 
 // Command measures any program. The zero value runs it in the working folder.
@@ -67,38 +62,3 @@ func (c *Command) run(ctx context.Context, who string, spec process.Spec) (proce
 	}
 	return result, nil
 }
-
-func addPrinted(sample *record.Sample, result process.Result) error {
-	if !bytes.Contains(result.Stdout, []byte("Benchmark")) {
-		return nil
-	}
-	text, err := io.ReadAll(textfile.NewReader(bytes.NewReader(result.Stdout)))
-	if err != nil {
-		return err
-	}
-	file := benchfile.Parse("output", string(text))
-	if len(file.Failed) > 0 {
-		return fmt.Errorf("the command printed that these failed: %s", strings.Join(file.Failed, ", "))
-	}
-	if result.Truncated && len(file.Results) > 0 {
-		return errors.New("the command printed too much for all its benchmark lines to be read; send the rest to a file")
-	}
-	sample.Rows = append(sample.Rows, printedRows(file)...)
-	sample.Better = map[string]string{}
-	for _, row := range sample.Rows[1:] {
-		for name := range row.Metrics {
-			unit := file.Unit(name)
-			if better := directions[unit.Better]; better != "" {
-				sample.Better[name] = better
-			}
-			// The process's own times are never exact, whatever the program says of its units.
-			if _, timed := sample.Rows[0].Metrics[name]; unit.Exact && !timed && !slices.Contains(sample.Exact, name) {
-				sample.Exact = append(sample.Exact, name)
-			}
-		}
-	}
-	slices.Sort(sample.Exact)
-	return nil
-}
-
-var directions = map[benchfile.Direction]string{benchfile.Lower: "lower", benchfile.Higher: "higher"}

@@ -65,6 +65,12 @@ func (e *Engine) verify(ctx context.Context, task Task, job record.Params, key s
 	return found, nil
 }
 
+// CachedBytes returns what a memory share of the task is a share of, or zero if this build cannot run the task.
+func (e *Engine) CachedBytes(ctx context.Context, task Task) int64 {
+	found, _ := e.reference(ctx, task) // Measure reports the error.
+	return found.Sizing.CachedBytes
+}
+
 // HasInput reports whether the task's input is already on disk.
 func (e *Engine) HasInput(task Task) bool {
 	return isDir(filepath.Join(e.dir.InputPath(e.key(param.Stated(param.Keep(task.Params, workloads.Input)))), inputFiles))
