@@ -22,6 +22,9 @@ claims:
     of: {workload: kmeans, method: dynamic}
     against: {method: memory-and-disk}
     change: -33%
+    because: >
+      Dynamic turns on write bypass too, so the small norms and costs stay on disk. It saves more disk bytes than disk
+      reads, and with small blocks it is the number of reads that takes the time.
   - id: kmeans-fewer-bytes
     says: Dynamic moves fewer disk bytes for KMeans.
     metric: disk-B/op
@@ -40,6 +43,7 @@ claims:
     of: {workload: bayes, method: dynamic}
     against: {method: memory-and-disk}
     change: -28%
+    expect: not-reproduced
     because: >
       Bayes makes fewer than the 100 drops that dynamic waits for, so it never switches. The paper's own count for
       Bayes, 62, is also short of 100.
@@ -66,6 +70,7 @@ claims:
     of: {workload: nweight, method: dynamic}
     against: {method: memory-and-disk}
     change: -26%
+    expect: not-reproduced
     because: >
       Dynamic switches after 100 drops, when most of the job's evictions are over. And the shuffles, which no method
       changes, move several times the cache's bytes.

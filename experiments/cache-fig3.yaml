@@ -18,6 +18,7 @@ claims:
     of: {method: disk-only}
     against: {method: memory-and-disk}
     direction: lower
+    expect: not-reproduced
     because: >
       Disk-only reads every block from disk, and memory-and-disk, even while it thrashes, finds a few in memory.
       Bringing a block back into memory costs the engine next to nothing, where a JVM must size and collect its
@@ -37,6 +38,7 @@ claims:
     of: {method: memory-only, input: binary}
     against: {method: [memory-and-disk, disk-only]}
     direction: higher
+    expect: not-reproduced
     because: >
       A lost block of binary input costs one read, just as a spilled one does, and memory-only writes nothing. It
       takes the parsing of text to make recomputing dear.

@@ -87,6 +87,10 @@ claims:
     against: {method: memory-and-disk}
     over: *pressure
     best-change: -33%
+    expect: partly
+    because: >
+      With nearly enough memory, read bypass removes most of the baseline's disk reads. Those are most of the engine's
+      time, since its computing is fast, so the gain is larger than the paper's.
   - id: slows-when-swapping
     says: At 8.4 GB, every method but disk-only slows down.
     paper: slower

@@ -23,6 +23,7 @@ claims:
     of: {method: disk-only}
     against: {method: memory-and-disk}
     at-least: 1.5
+    expect: not-reproduced
     because: >
       The shuffles and the computing, which no method changes, take most of NWeight's time. The engine spills flat
       arrays as they are, where Spark must serialise objects.
@@ -51,6 +52,7 @@ claims:
     of: {method: both-bypass}
     against: {method: memory-and-disk}
     best-change: -32%
+    expect: not-reproduced
     because: >
       The shuffles and the computing, which no method changes, take most of NWeight's time. The engine spills flat
       arrays as they are, where Spark must serialise objects.
