@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/shirou/gopsutil/v3/cpu"
 	"github.com/shirou/gopsutil/v3/host"
@@ -42,6 +43,12 @@ func Host(scratchDir string) record.Host {
 	}
 	addProcessor(&h)
 	addMemory(&h)
+	if wasBusy(h) {
+		// The load lags, so a build that has just ended would pass for other work.
+		if percent, err := cpu.Percent(200*time.Millisecond, false); err == nil && len(percent) == 1 {
+			h.Busy = new(percent[0] / 100)
+		}
+	}
 	return h
 }
 

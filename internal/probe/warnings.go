@@ -22,9 +22,13 @@ func Warnings(h record.Host) []string {
 	return slices.Concat(processorWarnings(h), memoryWarnings(h), scratchWarnings(h.Scratch))
 }
 
+func wasBusy(h record.Host) bool {
+	return h.Load != nil && h.Threads > 0 && *h.Load > max(1, busyShare*float64(h.Threads))
+}
+
 func processorWarnings(h record.Host) []string {
 	var out []string
-	if h.Load != nil && h.Threads > 0 && *h.Load > max(1, busyShare*float64(h.Threads)) {
+	if wasBusy(h) && (h.Busy == nil || *h.Busy > busyShare/2) {
 		out = append(out, fmt.Sprintf("The machine is busy (load %.1f on %d threads), so times will be noisy: stop other work.", *h.Load, h.Threads))
 	}
 	if h.Governor != "" && h.Governor != "performance" {

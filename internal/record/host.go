@@ -23,6 +23,8 @@ type Host struct {
 	SwapUsed        *int64 `json:"swap_used_bytes,omitempty"`
 
 	Load *float64 `json:"load,omitempty"` // mean over the last minute
+	// Busy is the share of all threads in use at the start. It is read only when Load is high.
+	Busy *float64 `json:"busy,omitempty"`
 
 	// Limits is nil where the system has no control groups to read.
 	Limits  *Limits `json:"limits,omitempty"`
