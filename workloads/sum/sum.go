@@ -1,5 +1,5 @@
 // Package sum is the offload paper's reduction: five sums in a row of the same random 32-bit
-// integers. The answer is the sum.
+// integers. The answer is the sum, which wraps at 32 bits if the operator is reduce.
 package sum
 
 import (
@@ -20,6 +20,7 @@ var Workload = &workloads.Workload{
 	Params: append([]workloads.Param{
 		{Name: "integers", Default: "250000000", Min: 1, Max: 1 << 32, Scaled: true},
 		offloadjob.PartitionsParam,
+		{Name: "operator", Role: workloads.Algorithm, Default: "loop", Choices: []string{"loop", "reduce"}},
 	}, offloadjob.CallParams...),
 	Shrink:   workloads.Shrink{Smoke: 1000, Quick: 8},
 	Calls:    offloadjob.Calls,
@@ -40,18 +41,34 @@ func generate(ctx context.Context, dir string, args workloads.Args) error {
 }
 
 func run(ctx context.Context, job workloads.Job) (workloads.Result, error) {
+	ordinary := byLoop
+	if job.Args["operator"] == "reduce" {
+		ordinary = byReduce
+	}
 	return offloadjob.Run(ctx, job, offloadjob.Operation[int32, int64]{
 		Ordinary: ordinary,
 		Offloaded: func(ctx context.Context, o *offload.Offloader, d *engine.Dataset[int32]) (int64, offload.Report, error) {
 			return o.Sum(ctx, d)
 		},
-		Answer: func(sum int64) []int64 { return []int64{sum} },
+		Answer: func(sum int64) []int64 { return answerOf(sum, job.Args) },
 	})
 }
 
-// ordinary is the fastest plain way to write the sum. Map and Reduce would make two calls for
-// each record, and flatter the offload.
-func ordinary(ctx context.Context, d *engine.Dataset[int32]) (total int64, err error) {
+func answerOf(sum int64, args workloads.Args) []int64 {
+	if args["operator"] == "reduce" {
+		sum = int64(int32(sum))
+	}
+	return []int64{sum}
+}
+
+// byReduce is the paper's form, with a call for each record.
+func byReduce(ctx context.Context, d *engine.Dataset[int32]) (int64, error) {
+	sum, err := d.Reduce(ctx, func(a, b int32) int32 { return a + b })
+	return int64(sum), err
+}
+
+// byLoop is the fastest plain way to write the sum. It is the default, since a slow baseline would flatter the offload.
+func byLoop(ctx context.Context, d *engine.Dataset[int32]) (total int64, err error) {
 	err = engine.Aggregate(ctx, d, func(_ int, numbers []int32) (int64, error) {
 		var sum int64
 		for _, n := range numbers {
@@ -70,5 +87,5 @@ func check(ctx context.Context, dir string, args workloads.Args, answer workload
 	if err := rows.In(dir, args).Read(ctx, func(r *rows.Reader) { want += int64(offloadjob.Word(r)) }); err != nil {
 		return err
 	}
-	return expect.Ints("sum", answer.Ints, []int64{want})
+	return expect.Ints("sum", answer.Ints, answerOf(want, args))
 }

@@ -35,8 +35,11 @@ cases:
   - {workload: nweight}
   - {workload: pagerank}
   - {workload: sum, device: none}
+  - {workload: sum, device: none, operator: reduce}
+  - {workload: sum, device: none, api: dataframe}
   - {workload: sort, device: none}
-sweep: {backend: [engine, spark], api: [rdd, dataframe]}
+  - {workload: sort, device: none, api: dataframe}
+sweep: {backend: [engine, spark]}
 `)
 	compared := map[string]bool{}
 	for _, cell := range run.Manifest.Experiments[0].Cells {
@@ -44,13 +47,17 @@ sweep: {backend: [engine, spark], api: [rdd, dataframe]}
 			continue
 		}
 		compared[cell.Name] = true
-		got, want := run.ByCell()[cell.Name][0], run.sample(t, "backend=engine", "workload="+cell.Params["workload"])
+		twin := []string{"backend=engine", "workload=" + cell.Params["workload"]}
+		if operator := cell.Params["operator"]; operator != "" {
+			twin = append(twin, "operator="+operator)
+		}
+		got, want := run.ByCell()[cell.Name][0], run.sample(t, twin...)
 		if got.Status != record.OK || !got.Answer.Agrees(want.Answer) || len(got.Rows) != len(want.Rows) || got.Spark.Executors != 1 {
 			t.Errorf("%s: got %+v, and the engine's answer is %+v", cell.Name, got, want.Answer)
 		}
 	}
-	if len(compared) != 8 {
-		t.Errorf("compared %v, want six workloads and two DataFrame forms", compared)
+	if len(compared) != 9 {
+		t.Errorf("compared %v, want six workloads, reduce and two DataFrame forms", compared)
 	}
 }
 

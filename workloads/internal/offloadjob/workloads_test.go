@@ -71,6 +71,7 @@ func TestEveryDeviceGivesTheCheckedAnswer(t *testing.T) {
 	for _, in := range []input{
 		generate(t, sum.Workload, nil),
 		generate(t, sum.Workload, workloads.Args{"integers": "1"}),
+		generate(t, sum.Workload, workloads.Args{"operator": "reduce"}),
 		generate(t, sort.Workload, workloads.Args{"pairs": "200000"}), // enough for equal keys
 		generate(t, sort.Workload, workloads.Args{"pairs": "1"}),
 		generate(t, kernel.Workload, workloads.Args{"kernel": "sum"}),
@@ -91,6 +92,14 @@ func TestEveryDeviceGivesTheCheckedAnswer(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestReduceWrapsWhereTheLoopDoesNot(t *testing.T) {
+	in := generate(t, sum.Workload, workloads.Args{"device": "none"})
+	whole, wrapped := in.run(t, nil).Answer.Ints[0], in.run(t, workloads.Args{"operator": "reduce"}).Answer.Ints[0]
+	if whole == wrapped || int64(int32(whole)) != wrapped {
+		t.Errorf("the loop gives %d, and Reduce %d", whole, wrapped)
 	}
 }
 

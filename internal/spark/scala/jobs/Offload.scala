@@ -12,9 +12,13 @@ object Offload {
 
   def sum(job: Job): Answer = {
     def numbers() = job.input.read(_.ints()).flatMap(_.iterator)
-    if (job.params("api") == "rdd") timeCalls(job, cached(numbers()))(_.mapPartitions(total).reduce(_ + _))(Array(_))
+    val byReduce = job.params("operator") == "reduce"
+    def answer(sum: Long) = Array(if (byReduce) sum.toInt.toLong else sum)
+    if (job.params("api") == "rdd") timeCalls(job, cached(numbers())) { rdd =>
+      if (byReduce) rdd.reduce(_ + _).toLong else rdd.mapPartitions(total).reduce(_ + _)
+    }(answer)
     else timeCalls(job, cached(session.createDataset(numbers())(Encoders.scalaInt).toDF("n")))(
-      _.agg(functions.sum("n")).collect().head.getLong(0))(Array(_))
+      _.agg(functions.sum("n")).collect().head.getLong(0))(answer)
   }
 
   /** A call ends when every sorted partition is in hand, packed, since Spark's sorts are lazy. */
