@@ -57,7 +57,7 @@ func (c *canvas) text(x, y float64, s string, st style) {
 	if s == "" {
 		return
 	}
-	c.printf(`<text x="%s" y="%s"`, px(x), px(y))
+	c.printf(`<text x="%s" y="%s" textLength="%s" lengthAdjust="spacingAndGlyphs"`, px(x), px(y), px(st.width(s)))
 	if st.size != plain.size {
 		c.printf(` font-size="%g"`, st.size)
 	}

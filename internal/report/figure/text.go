@@ -1,10 +1,11 @@
 package figure
 
 import (
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
+	"codeberg.org/go-fonts/liberation/liberationsansbold"
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"golang.org/x/image/font/opentype"
 	"gonum.org/v1/plot/font"
@@ -34,33 +35,44 @@ func (st style) turned() style    { st.upright = true; return st }
 func (st style) cleared() style   { st.halo = true; return st }
 func (st style) leading() float64 { return st.size + 3 }
 
-// latinWidths are those of Liberation Sans, in ems. Arial and Helvetica have
-// the same, so text measured here fits in whichever of the three a reader has.
-var latinWidths = sync.OnceValue(func() []float64 {
-	parsed, err := opentype.Parse(liberationsansregular.TTF)
+// lastMeasured ends the range that has Latin, Greek, Cyrillic, punctuation, arrows and signs.
+const lastMeasured = '\u22ff'
+
+// The widths are those of Liberation Sans, in ems. Arial and Helvetica have the same.
+var (
+	regularWidths = sync.OnceValue(func() []float64 { return widthsOf(liberationsansregular.TTF) })
+	boldWidths    = sync.OnceValue(func() []float64 { return widthsOf(liberationsansbold.TTF) })
+)
+
+// widthsOf gives an em to each character that the font lacks.
+func widthsOf(ttf []byte) []float64 {
+	parsed, err := opentype.Parse(ttf)
 	if err != nil {
 		panic(err) // the font is compiled in
 	}
 	face := font.Face{Font: font.Font{Size: 1}, Face: parsed}
-	widths := make([]float64, unicode.MaxLatin1+1)
-	for r := range widths {
-		widths[r] = float64(face.Width(string(rune(r))))
-	}
-	return widths
-})
-
-// width measures one line. It errs on the wide side.
-func (st style) width(s string) float64 {
-	ems := 0.0
-	for _, r := range s {
-		if r > unicode.MaxLatin1 || unicode.IsControl(r) {
-			ems += 1.1 // it may come from any font
-		} else {
-			ems += latinWidths()[r]
+	widths := slices.Repeat([]float64{1}, lastMeasured+1)
+	for r := range rune(len(widths)) {
+		if glyph, _ := parsed.GlyphIndex(nil, r); glyph != 0 {
+			widths[r] = float64(face.Width(string(r)))
 		}
 	}
+	return widths
+}
+
+// width measures one line. The canvas holds the line to this width, whatever font the reader has.
+func (st style) width(s string) float64 {
+	widths := regularWidths()
 	if st.bold {
-		ems *= 1.12
+		widths = boldWidths()
+	}
+	ems := 0.0
+	for _, r := range s {
+		if r > lastMeasured {
+			ems++
+		} else {
+			ems += widths[r]
+		}
 	}
 	return ems * st.size
 }
