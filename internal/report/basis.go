@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sparkrepro/repro/internal/lists"
+	"github.com/sparkrepro/repro/internal/param"
 	"github.com/sparkrepro/repro/internal/stats"
 	"github.com/sparkrepro/repro/internal/summary"
 )
@@ -42,7 +43,7 @@ func (x exhibit) statistic(intervals string) string {
 func (e experiment) basis() string {
 	shown := tellApart(e.Cells, nil, varied(e.Experiment))
 	rest := lists.Filter(paramNames(e.Cells), func(name string) bool { return !slices.Contains(shown, name) })
-	fixed := lists.Filter(rest, func(name string) bool { return len(groupCells(e.Cells, name)) == 1 })
+	fixed := lists.Filter(rest, func(name string) bool { return len(groupCells(e.Cells, name)) == 1 || isShared(e.Cells, name) })
 	parts := []string{settings(e.Cells, fixed)}
 	// What is left follows from the parameters that are shown, as a size does from the workload.
 	if following := lists.Filter(rest, func(name string) bool { return !slices.Contains(fixed, name) }); len(following) > 0 {
@@ -60,6 +61,16 @@ func (e experiment) basis() string {
 		fmt.Sprintf("Profile %s, on %s.", e.manifest.Profile, cmp.Or(hostLine(e.manifest.Host), "an unknown machine")))
 }
 
+// isShared reports whether several workloads have a parameter, and all their cells that have it agree.
+func isShared(cells []summary.Cell, name string) bool {
+	having := withParam(cells, name)
+	return len(groupCells(having, name)) == 1 && len(groupCells(having, param.Workload)) > 1
+}
+
+func withParam(cells []summary.Cell, name string) []summary.Cell {
+	return lists.Filter(cells, func(c summary.Cell) bool { _, set := c.Params[name]; return set })
+}
+
 // sparkLine says what really ran, which on a cluster may be less than was asked for.
 func sparkLine(cells []summary.Cell) string {
 	onSpark := lists.Filter(cells, func(c summary.Cell) bool { return c.Spark != nil })
@@ -71,8 +82,8 @@ func sparkLine(cells []summary.Cell) string {
 func settings(cells []summary.Cell, names []string) string {
 	var parts []string
 	for _, name := range names {
-		if _, set := cells[0].Params[name]; set {
-			parts = append(parts, name+"="+valueText(cells, name))
+		if having := withParam(cells, name); len(having) > 0 {
+			parts = append(parts, name+"="+valueText(having, name))
 		}
 	}
 	return strings.Join(parts, " ")

@@ -18,3 +18,11 @@ func TestSizesThatFollowTheWorkloadAreInTheBasis(t *testing.T) {
 	f.measure("workload=nweight edges=9 seed=1", metrics{record.Drops: 4}, nil)
 	wantAll(t, f.text(t), "kmeans 3 nweight 4", "Exact counts, from 6 samples.", "Parameters: seed=1; kmeans: points=5; nweight: edges=9.")
 }
+
+func TestASettingThatWorkloadsShareIsGivenOnce(t *testing.T) {
+	f := newFixture("workload", record.Show{Form: record.ShowTable})
+	f.measure("workload=sum integers=7", metrics{record.Drops: 0}, nil)
+	f.measure("workload=kmeans points=5 window=100", metrics{record.Drops: 3}, nil)
+	f.measure("workload=nweight edges=9 window=100", metrics{record.Drops: 4}, nil)
+	wantAll(t, f.text(t), "Parameters: window=100; sum: integers=7; kmeans: points=5; nweight: edges=9.")
+}
