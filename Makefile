@@ -26,11 +26,16 @@ vet:
 	go build ./...
 	go vet ./...
 
-lint: bin/golangci-lint
-	bin/golangci-lint run
+# Building the linter takes minutes, so it comes from conda-forge. LINTER=golangci-lint uses your own.
+LINTER_VERSION := 2.12.2
+LINTER_DIR := bin/linter-$(LINTER_VERSION)
+LINTER ?= $(LINTER_DIR)/bin/golangci-lint
 
-bin/golangci-lint: ci/linter/go.mod ci/linter/go.sum
-	go build -C ci/linter -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+lint: $(filter $(LINTER_DIR)/%,$(LINTER))
+	$(LINTER) run
+
+$(LINTER_DIR)/bin/golangci-lint:
+	$(CONDA_CREATE) --prefix "$(CURDIR)/$(LINTER_DIR)" golangci-lint=$(LINTER_VERSION)
 
 dist:
 	ci/dist '$(VERSION)' '$(LDFLAGS)'

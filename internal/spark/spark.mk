@@ -3,7 +3,7 @@
 SPARK_VERSION := 4.1.2
 SPARK_DIR := $(CURDIR)/.spark
 CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda; true))
-CONDA_CREATE = $(or $(CONDA),$(error make spark needs micromamba, mamba or conda; or install Spark yourself and set SPARK_HOME)) \
+CONDA_CREATE = $(or $(CONDA),$(error this needs micromamba, mamba or conda; or install the program yourself and set SPARK_HOME or LINTER)) \
 	create --yes --quiet --override-channels --channel conda-forge
 
 .PHONY: spark test-spark

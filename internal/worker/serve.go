@@ -61,6 +61,7 @@ func unsupported(why error) Reply {
 	return Reply{Unsupported: true, Sample: record.Sample{Status: record.NotRun, Reason: "this build does not support the cell: " + why.Error()}}
 }
 
+//nolint:unparam // Every action has this signature.
 func generate(ctx context.Context, workload *workloads.Workload, request Request) (Reply, error) {
 	return Reply{}, workload.Generate(ctx, request.Input, workloads.Args(param.Keep(request.Params, workloads.Input)))
 }
