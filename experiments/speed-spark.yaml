@@ -44,6 +44,10 @@ claims:
     of: {workload: [kmeans, bayes, nweight, pagerank], backend: engine}
     against: {backend: spark}
     at-most: 0.1
+    expect: not-reproduced
+    because: >
+      Bayes and NWeight look up memory at random, which is as slow in Go as on a JVM. The engine also waits for the
+      disk in each shuffle, and Spark does not.
   - id: whole-jobs-memory
     says: Each whole job needs half of Spark's peak memory.
     metric: peak-rss-B/op
