@@ -25,3 +25,6 @@ claims:
     metric: ceiling-share
     of: {job: kmeans-pass, method: disk-only}
     at-least: 0.85
+    because: >
+      The ceiling is measured with idle cores. A virtual disk slows when they are busy, and a pass also has to
+      checksum each block.

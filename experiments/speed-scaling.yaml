@@ -20,6 +20,8 @@ claims:
     of: {scale: 250, tasks: 2}
     against: {tasks: 1}
     at-most: 0.588
+    expect: not-reproduced
+    because: NWeight and PageRank wait for the disk in their shuffles, and a second task does not shorten that.
   - id: ten-times-the-data
     says: Ten times the data takes at most 12 times as long.
     of: {scale: 250, tasks: 2}
