@@ -21,7 +21,7 @@ import (
 type Backend interface {
 	// Prepare does what a task needs once and untimed. Measure calls it too, so calling it first only moves the wait.
 	Prepare(ctx context.Context, task experiment.Task) error
-	// Measure takes one sample in a fresh process, and leaves its cell, round and time to the caller. Rounds count from 1.
+	// Measure takes one sample in a child process, and leaves its cell, round and time to the caller. Rounds count from 1.
 	Measure(ctx context.Context, task experiment.Task, round int) (store.Sample, error)
 }
 

@@ -26,7 +26,7 @@ func (r *resolver) resolveClaim(written writtenClaim) store.Claim {
 	placed := r.place(pairs, written.named, nil)
 	switch {
 	case len(pairs) == 0:
-		claim.Skip = fmt.Sprintf("The %s profile leaves out the cells that this claim is about.", r.profile)
+		claim.Skip = fmt.Sprintf("The %s profile leaves out the cells that this claim is about, and --profile paper has them.", r.profile)
 	case len(placed.pairs) == 0:
 		claim.Skip = "--set removed cells that this claim is about."
 	case collapsed(placed.pairs):

@@ -127,6 +127,9 @@ func (r *resolver) scale(cell store.Params, set []axis) store.Params {
 	if own := specs.Workload.Objects; r.objects && own != nil {
 		divisor = r.profile.divisor(own.Shrink)
 	}
+	if own := r.table.Backend(cell[param.Backend]); r.profile == Quick && own != nil && own.AtQuick != nil {
+		cell = lo.Assign(own.AtQuick(cell), cell)
+	}
 	return specs.FitReservation(lo.Assign(specs.Shrink(cell, divisor), lo.PickBy(cell, func(name, _ string) bool { return isSet(set, name) })))
 }
 

@@ -4,6 +4,8 @@ package backends
 
 import (
 	"context"
+	"errors"
+	"io"
 
 	"github.com/samber/lo"
 
@@ -61,6 +63,16 @@ func Open(site Site) Set {
 		}
 	}
 	return set
+}
+
+// Close ends the processes that backends kept between samples.
+func (s Set) Close() (err error) {
+	for _, opened := range s {
+		if closer, keeps := opened.(io.Closer); keeps {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
 }
 
 // Prepare does what the task needs once and untimed.

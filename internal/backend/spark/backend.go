@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/samber/lo"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/sparkrepro/repro/internal/spark"
 	"github.com/sparkrepro/repro/internal/store"
 	"github.com/sparkrepro/repro/internal/sys/cachedir"
+	"github.com/sparkrepro/repro/internal/sys/probe"
 	"github.com/sparkrepro/repro/workloads"
 )
 
@@ -34,11 +36,19 @@ type Backend struct {
 	sizings  backend.Memo[sizing]
 	firsts   backend.Memo[workloads.Answer] // by job
 	checked  backend.Memo[store.Answer]     // by job and digest
+
+	// idle has the warm JVMs, with the last used at its end. Together they may hold spareMemory.
+	idle        []*warmJVM
+	spareMemory func() int64
 }
 
 // New returns the backend.
 func New(engine *engine.Engine, dir *cachedir.Dir) *Backend {
-	return &Backend{engine: engine, dir: dir}
+	return &Backend{engine: engine, dir: dir, spareMemory: sync.OnceValue(func() int64 {
+		const ifUnknown = 8 << 30
+		usable, known := probe.Host(dir.Scratch).UsableMemory()
+		return lo.Ternary(known, usable, ifUnknown) / 4 * 3 // The rest is for the page cache, and for other samples.
+	})}
 }
 
 // Prepare compiles the workloads, generates the task's input and, if its memory is limited, finds the cached size.
@@ -47,13 +57,13 @@ func (b *Backend) Prepare(ctx context.Context, task experiment.Task) error {
 	return err
 }
 
-// Measure takes a sample in a new JVM, and fails it unless its answer passes the workload's independent check.
+// Measure takes a sample in a new JVM or a warm one, and fails it unless its answer passes the workload's independent check.
 func (b *Backend) Measure(ctx context.Context, task experiment.Task, round int) (store.Sample, error) {
 	job, err := b.prepare(ctx, task)
 	if err != nil {
 		return store.Sample{}, err
 	}
-	done, err := b.submit(ctx, job)
+	done, err := lo.Ternary(job.Params[jvmParam] == warm, b.submitWarm, b.submit)(ctx, job)
 	if err != nil {
 		return store.Sample{}, err
 	}
@@ -68,7 +78,7 @@ func (b *Backend) Measure(ctx context.Context, task experiment.Task, round int) 
 
 func (b *Backend) prepare(ctx context.Context, task experiment.Task) (job job, err error) {
 	job.Task = task
-	if err := supported(task.Values); err != nil {
+	if err := supported(task.Params, task.Values); err != nil {
 		return job, err
 	}
 	if job.jar, err = b.jar.Do(ctx, "", func() (string, error) { return b.compile(ctx) }); err != nil {
@@ -93,12 +103,15 @@ func (b *Backend) prepare(ctx context.Context, task experiment.Task) (job job, e
 	return job, err
 }
 
-func supported(values param.Values) error {
+func supported(params store.Params, values param.Values) error {
 	if name := values.Specs.Workload.Name; !lo.HasKey(heapPerInputByte, name) {
 		return backend.NotRun(fmt.Sprintf("the workload %s runs only on the engine", name))
 	}
 	if method := values.Method; method != "" && !isStorageLevel(method) && !slices.Contains(spark.PluginMethods, string(method)) {
 		return backend.NotRun(fmt.Sprintf("the method %s runs only on the engine", method))
+	}
+	if params[jvmParam] == warm && !isLocal(params[masterParam]) {
+		return backend.NotRun("a cluster starts new executors for every job, so only local mode has a warm JVM; set jvm=fresh")
 	}
 	if values.Objects && values.Data != "" {
 		return backend.NotRun("the jobs over objects take only generated input; set records=arrays")

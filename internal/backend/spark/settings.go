@@ -78,7 +78,6 @@ func (j job) settings(scratch string) (map[string]string, error) {
 		j.addJVM(settings)
 		settings["spark.serializer"] = "repro.jobs.PooledKryo"
 	} else {
-		settings["spark.shuffle.sort.bypassMergeThreshold"] = "0" // One file for each task, and not one for each pair of them.
 		j.addTuning(settings)
 		j.addMemory(settings)
 	}
@@ -115,7 +114,8 @@ func (j job) addPlacement(settings map[string]string, scratch string) {
 // addTuning suits Spark to records that are large arrays.
 func (j job) addTuning(settings spark.Settings) {
 	settings["spark.kryo.referenceTracking"] = "false"
-	settings["spark.task.maxDirectResultSize"] = "128m" // Larger results would pass through the cache.
+	settings["spark.shuffle.sort.bypassMergeThreshold"] = "0" // One file for each task, and not one for each pair of them.
+	settings["spark.task.maxDirectResultSize"] = "128m"       // Larger results would pass through the cache.
 	if j.local() {
 		settings["spark.shuffle.compress"], settings["spark.shuffle.checksum.enabled"] = "false", "false" // There is no network.
 	}

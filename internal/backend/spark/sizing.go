@@ -22,7 +22,7 @@ type sizing struct {
 func (b *Backend) size(ctx context.Context, job job) (sizing, error) {
 	caching := []string{
 		param.Method, param.Memory, param.Window, param.ReadBypassFrom, param.WriteBypassBelow,
-		sizesParam, heapParam, "spark.storage.unrollMemoryThreshold",
+		sizesParam, heapParam, jvmParam, "spark.storage.unrollMemoryThreshold",
 	}
 	rest := lo.OmitByKeys(job.Params, caching)
 	job.Params = lo.Assign(rest, job.Values.Specs.WithDefaults(rest)) // The defaults alone lack the sizes of data.

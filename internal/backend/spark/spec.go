@@ -24,6 +24,7 @@ var Spec = &param.BackendSpec{
 	Note:     note,
 	Startup:  10 * time.Second, // for a new JVM to start and to warm up
 	Growth:   2,
+	AtQuick:  warmAtQuick,
 	Remote:   func(cell store.Params) bool { return !isLocal(cell[masterParam]) },
 }
 
@@ -34,6 +35,8 @@ const (
 	sizesParam       = "sizes"
 	heapParam        = "heap"
 	roomy            = "roomy"
+	jvmParam         = "jvm"
+	warm             = "warm"
 	// localMaster is the default master. N stands for the cell's tasks.
 	localMaster = "local[N]"
 )
@@ -58,7 +61,7 @@ func params(workload *workloads.Workload) []param.Spec {
 		specs = append(specs, param.Choice("api", "rdd", "rdd", "dataframe", "arrays"))
 	}
 	if workload.Objects != nil {
-		specs = append(specs, param.RecordsSpec(), param.Optional(heapParam, "stock", roomy),
+		specs = append(specs, param.RecordsSpec(), param.Optional(heapParam, "stock", roomy), param.Optional(jvmParam, "fresh", warm),
 			param.Optional(storageParam, "deserialized", "serialized"), param.Optional(sizesParam, "estimated", "remembered"))
 	}
 	return specs
@@ -115,6 +118,14 @@ func takes(cell store.Params, workload *workloads.Workload) bool {
 	}
 	cell[param.Device] = "none"
 	return true
+}
+
+// warmAtQuick spares a small job over objects the compiling, which is two thirds of its time in a new JVM and next to none of the paper's.
+func warmAtQuick(cell store.Params) store.Params {
+	if cell[param.Records] == param.Objects && isLocal(cell[masterParam]) {
+		return store.Params{jvmParam: warm}
+	}
+	return nil
 }
 
 func note(cells []store.Params) string {

@@ -25,36 +25,48 @@ func (b *Backend) submit(ctx context.Context, job job) (done result, err error) 
 		return done, err
 	}
 	resultFile := filepath.Join(scratch, "result.json")
-	spec, err := b.install.Command(settings, scratch, "--class", "repro.jobs.Main", job.jar, resultFile, job.input)
+	spec, err := b.install.Command(settings, scratch, append([]string{"--class", "repro.jobs.Main", job.jar}, job.args(resultFile)...)...)
 	if err != nil {
 		return done, err
 	}
 	spec.Timeout = job.Timeout
-	for name, value := range job.Params {
-		if !settingName.MatchString(name) {
-			spec.Args = append(spec.Args, name+"="+value)
-		}
-	}
-	if done, err = run(ctx, spec, resultFile); err != nil {
-		return done, errors.New(backend.Conceal(err.Error(), job.Secrets))
+	ran, err := process.Run(ctx, spec)
+	if done, err = job.read(resultFile, ran.Log, err); err != nil {
+		return done, err
 	}
 	return done, done.trust(job)
 }
 
-func run(ctx context.Context, spec process.Spec, resultFile string) (done result, err error) {
-	ran, err := process.Run(ctx, spec)
+// args are those of Main.scala.
+func (j job) args(resultFile string) []string {
+	args := []string{resultFile, j.input}
+	for name, value := range j.Params {
+		if !settingName.MatchString(name) {
+			args = append(args, name+"="+value)
+		}
+	}
+	return args
+}
+
+// read returns the result of a job that ended with that log and error.
+func (j job) read(resultFile, log string, ended error) (done result, err error) {
+	if ended != nil {
+		err = backend.WithLog("spark-submit", ended, log)
+	} else if err = done.load(resultFile); err != nil {
+		err = backend.WithLog("spark-submit left no result", err, log)
+	} else if done.Error != "" {
+		err = fmt.Errorf("the Spark job failed: %s", done.Error)
+	}
 	if err != nil {
-		return done, backend.WithLog("spark-submit", err, ran.Log)
-	}
-	encoded, err := os.ReadFile(resultFile)
-	if err == nil {
-		err = json.Unmarshal(encoded, &done)
-	}
-	if err != nil {
-		return done, backend.WithLog("spark-submit left no result", err, ran.Log)
-	}
-	if done.Error != "" {
-		return done, fmt.Errorf("the Spark job failed: %s", done.Error)
+		return done, errors.New(backend.Conceal(err.Error(), j.Secrets))
 	}
 	return done, nil
+}
+
+func (r *result) load(file string) error {
+	encoded, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, r)
 }

@@ -36,6 +36,8 @@ type BackendSpec struct {
 	// Growth makes the data of the smaller profiles so many times larger, for the job to outweigh Startup.
 	// The engine's cells in the same experiment grow too, so that the two can be compared.
 	Growth int64
+	// AtQuick returns further defaults that a cell has at the quick profile.
+	AtQuick func(cell store.Params) store.Params
 	// Remote reports whether a cell's memory and scratch files are on other machines.
 	Remote func(cell store.Params) bool
 }

@@ -77,7 +77,8 @@ func Run(ctx context.Context, options Options) (*store.Run, error) {
 	for _, warning := range manifest.Warnings {
 		progress.Say(options.Log, "warning: %s", warning)
 	}
-	s := session{options, writer, tasks, backends.Open(backends.Site{Engine: own, Cache: dir, Own: true})}
+	opened := backends.Open(backends.Site{Engine: own, Cache: dir, Own: true})
+	s := session{options, writer, tasks, opened}
 	stopSeries, err := startSeries(writer)
 	if err == nil {
 		err = errors.Join(s.measure(ctx), stopSeries())
@@ -91,7 +92,7 @@ func Run(ctx context.Context, options Options) (*store.Run, error) {
 	if err == nil && options.Answers {
 		err = s.recordAnswers(ctx)
 	}
-	return &writer.Run, errors.Join(err, writer.Close())
+	return &writer.Run, errors.Join(err, opened.Close(), writer.Close())
 }
 
 // A session is a run whose folder is open.

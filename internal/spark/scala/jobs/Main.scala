@@ -44,19 +44,26 @@ object Main {
     "kmeans" -> (new KMeans(_).run()), "kmeans-pass" -> (new KMeans(_).timePasses()), "bayes" -> Bayes.run,
     "nweight" -> NWeight.run, "pagerank" -> PageRank.run, "sum" -> Offload.sum, "sort" -> Offload.sort) ++ Repeated.workloads
 
+  private[jobs] val json = new ObjectMapper().registerModule(DefaultScalaModule)
+
   def main(args: Array[String]): Unit = {
+    run(new SparkConf(), args.toSeq)
+    System.exit(0) // A context that failed to start may leave threads behind.
+  }
+
+  /** Runs the job in a new context, which has nothing cached and no files. */
+  private[jobs] def run(conf: SparkConf, args: Seq[String]): Unit = {
     val params = args.drop(2).map(_.split("=", 2)).map(pair => pair(0) -> pair(1)).toMap
     val records = Seq(classOf[Vectors], classOf[Lists], classOf[Edges], classOf[Parcel], classOf[Triplets], classOf[Links])
     // registerKryoClasses would also replace a serializer that the user chose.
-    val conf = new SparkConf().setIfMissing("spark.kryo.classesToRegister", records.map(_.getName).mkString(","))
+    conf.setIfMissing("spark.kryo.classesToRegister", records.map(_.getName).mkString(","))
     val result = try {
       val sc = new SparkContext(conf)
       try measure(sc, args(1), params) finally sc.stop()
     } catch {
       case e: Exception => Map("error" -> ExceptionUtils.getRootCauseMessage(e).linesIterator.next())
     }
-    new ObjectMapper().registerModule(DefaultScalaModule).writeValue(new File(args(0)), result)
-    System.exit(0) // A context that failed to start may leave threads behind.
+    json.writeValue(new File(args(0)), result)
   }
 
   private def measure(sc: SparkContext, folder: String, params: Map[String, String]): Map[String, Any] = {

@@ -37,6 +37,12 @@ object Meter {
 
   private val arrivals = new LinkedBlockingQueue[RpcEndpointRef]
 
+  /** Forgets a context that has stopped. */
+  def reset(): Unit = {
+    Seq(inputBytes, computedBlocks).foreach(_.set(0))
+    arrivals.clear()
+  }
+
   /** Meters the executors from now on. Make it once they have registered with the driver. */
   final class Session(sc: SparkContext) extends SparkListener {
     private val shuffled = new AtomicLong
