@@ -1,26 +1,39 @@
 name: cause-spark-blocks
-title: Read bypass's gain for MLlib's KMeans, with the same points in larger blocks
+title: Read bypass's gain for MLlib's KMeans, with blocks as large as the paper's
 on-request: true
 notes:
-  - Estimating a size costs much the same for a small block as for a large one, and the paper's blocks are far larger than ours.
+  - At the quick profile each of the 10 blocks has 250,000 points, as each of 80 would have in the paper.
+  - Estimating a size costs much the same for a small block as for a large one, so it should matter less here.
   - Read bypass stands for dynamic, which with few blocks would spend much of the job waiting for its 100 drops.
 workload: kmeans
-params: {backend: spark, records: objects, memory: 48%, tasks: 2}
-sweep:
-  partitions: [80, 10]
-  method: [memory-and-disk, read-bypass]
+params: {backend: spark, records: objects, points: 200000000, partitions: 10, memory: 48%, tasks: 2}
+cases:
+  - {sizes: estimated, method: memory-and-disk}
+  - {sizes: estimated, method: read-bypass}
+  - {sizes: estimated, method: disk-only}
+  - {sizes: remembered, method: memory-and-disk}
 show:
-  - {bars: sec/op, x: partitions, series: method, relative-to: {method: memory-and-disk}}
+  - {bars: sec/op, x: sizes, series: method}
   - table: [sec/op, read-back-sec/op, gc-sec/op, drops/op, disk-B/op]
 claims:
   - id: gain
-    says: Read bypass is faster than the baseline, with small blocks and with large ones.
-    of: {method: read-bypass}
+    says: With the paper's blocks, read bypass cuts the time by the paper's 33%.
+    of: {sizes: estimated, method: read-bypass}
+    against: {method: memory-and-disk}
+    change: -33%
+  - id: disk-only-gain
+    says: Disk-only is faster than the baseline.
+    of: {sizes: estimated, method: disk-only}
     against: {method: memory-and-disk}
     direction: lower
-  - id: cost-follows-blocks
-    says: With the same points in an eighth of the blocks, bringing them back takes at most half the time.
-    metric: read-back-sec/op
-    of: {partitions: 10, method: memory-and-disk}
-    against: {partitions: 80}
+  - id: sizing-is-minor
+    says: Remembering sizes saves the baseline at most 15%.
+    of: {sizes: remembered, method: memory-and-disk}
+    against: {sizes: estimated}
+    at-least: 0.85
+  - id: collector-is-spared
+    says: Read bypass at least halves the collector's pauses.
+    metric: gc-sec/op
+    of: {sizes: estimated, method: read-bypass}
+    against: {method: memory-and-disk}
     at-most: 0.5

@@ -5,7 +5,7 @@ notes:
   - Serialised storage keeps MLlib's job, and caches its points as bytes. Its memory is 48% of that smaller size.
   - Arrays are our own job, with one record a partition and Spark tuned for that, as on the engine.
 workload: kmeans
-params: {backend: spark, memory: 48%, tasks: 2}
+params: {backend: spark, jvm: warm, memory: 48%, tasks: 2}
 cases:
   - {records: objects, storage: serialized, method: memory-and-disk}
   - {records: objects, storage: serialized, method: dynamic}

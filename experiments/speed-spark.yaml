@@ -28,7 +28,7 @@ claims:
     against: {backend: spark}
     at-most: 0.05
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: &missed The target is missed on two cores, with the cause unknown. See docs/speed.md.
   - id: kmeans-pass-cold
     says: A KMeans pass is faster than on a cold Spark.
     of: {workload: kmeans-pass, call: 1, backend: engine}
@@ -40,7 +40,7 @@ claims:
     against: {backend: spark}
     at-most: 0.1
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: *missed
   - id: kmeans-cold
     says: KMeans is faster than on a cold Spark.
     of: {workload: kmeans-repeated, call: 1, backend: engine}
@@ -52,7 +52,7 @@ claims:
     against: {backend: spark}
     at-most: 0.1
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: *missed
   - id: bayes-cold
     says: Bayes is faster than on a cold Spark.
     of: {workload: bayes-repeated, call: 1, backend: engine}
@@ -64,7 +64,7 @@ claims:
     against: {backend: spark}
     at-most: 0.1
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: *missed
   - id: nweight-cold
     says: NWeight is faster than on a cold Spark.
     of: {workload: nweight-repeated, call: 1, backend: engine}
@@ -76,7 +76,7 @@ claims:
     against: {backend: spark}
     at-most: 0.1
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: *missed
   - id: pagerank-cold
     says: PageRank is faster than on a cold Spark.
     of: {workload: pagerank-repeated, call: 1, backend: engine}

@@ -18,11 +18,11 @@ claims:
     against: {tasks: 1}
     at-most: 0.588
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: &missed The target is missed on two cores, with the cause unknown. See docs/speed.md.
   - id: pagerank
     says: On PageRank, two tasks are 1.7 times as fast as one.
     of: {workload: pagerank, tasks: 2}
     against: {tasks: 1}
     at-most: 0.588
     expect: not-reproduced
-    because: The target is missed on two cores, with the cause unknown. See docs/speed.md.
+    because: *missed

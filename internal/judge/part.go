@@ -28,9 +28,11 @@ type part struct {
 	// fewest, unless zero, is how many it takes at best, where that is less than the guess.
 	fewest int
 	cells  []*Cell
-	// failing is above zero if a few more rounds like these would refute it, and higher the more clearly.
+	// failing is above zero if more rounds like these would refute it, and higher the more clearly.
 	failing float64
 }
+
+func (p part) hasInterval() bool { return p.measured != nil && p.measured.HasInterval() }
 
 const notMeasured, noRatio = "not measured", "no ratio"
 
@@ -91,16 +93,14 @@ func (p *part) judgeEstimate(c store.Claim, values []float64) {
 		}
 	}
 	p.rounds = m.RoundsToDecide(func(low, high float64) bool { return firm(c, low, high) })
-	near := p.rounds <= m.N
 	p.fewest = m.FewestToDecide(values, func(low, high float64) bool {
 		return lo.Ternary(p.verdict == store.Inconclusive, decide(c, interval{low, m.Median, high}) != store.Inconclusive, firm(c, low, high))
 	})
 	p.rounds = max(p.rounds, p.fewest)
-	if !m.HasInterval() { // The first interval will be the range of the values.
-		near = decide(c, interval{slices.Min(values), m.Median, slices.Max(values)}) == store.NotReproduced
-	}
-	if near && at(c, m.Median) == store.NotReproduced {
-		p.failing = margin(c, m.Median) * math.Sqrt(float64(m.N)) // One lucky sample must not draw the rounds away.
+	// The first interval will be the range of the values.
+	possible := m.HasInterval() || decide(c, interval{slices.Min(values), m.Median, slices.Max(values)}) == store.NotReproduced
+	if verdict, reach := heading(c, m.Median); possible && verdict == store.NotReproduced {
+		p.failing = reach * math.Sqrt(float64(m.N)) // One lucky sample must not draw the rounds away.
 	}
 }
 

@@ -136,7 +136,10 @@ func (f Finding) questions() []Question {
 		return nil
 	}
 	// One case that fails settles it all, so the others wait while one is on its way to that.
-	if failing := lo.MaxBy(parts, func(a, b part) bool { return a.failing > b.failing }); failing.failing > 0 {
+	// If its way is long, they first get an interval each, since one of them may fail at once.
+	failing := lo.MaxBy(parts, func(a, b part) bool { return a.failing > b.failing })
+	near := !failing.hasInterval() || failing.rounds <= failing.measured.N
+	if failing.failing > 0 && (near || lo.EveryBy(parts, part.hasInterval)) {
 		parts = []part{failing}
 	}
 	q, _ := ask(f.ID, lo.Ternary(f.Headline, lo.Ternary(lacksVerdict, Headline, HeadlineSize), OtherFinding), parts...)

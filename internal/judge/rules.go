@@ -78,6 +78,18 @@ func margin(c store.Claim, value float64) float64 {
 	})) / steps
 }
 
+// heading is the verdict that an interval around a figure gives first as it narrows, and its reach then, as a share of the figure.
+// A slight gain heads for not-reproduced, since a size that matters is ruled out long before zero is.
+func heading(c store.Claim, value float64) (verdict store.Verdict, reach float64) {
+	const steps = 1000
+	narrowed := func(step int) store.Verdict {
+		reach := math.Abs(value) * float64(step) / steps
+		return decide(c, interval{value - reach, value, value + reach})
+	}
+	widest := sort.Search(steps, func(step int) bool { return narrowed(step+1) == store.Inconclusive })
+	return narrowed(widest), float64(widest) / steps
+}
+
 // direction judges an effect that is positive if the paper is right.
 func direction(effect interval, size float64) store.Verdict {
 	switch {

@@ -101,9 +101,9 @@ func knownFacts(rows [][]string) render.Table {
 }
 
 func provenance(m store.Manifest) render.Section {
-	samples := fmt.Sprintf("%d for each cell, each in a fresh process", m.Count)
+	samples := fmt.Sprintf("%d for each cell", m.Count)
 	if m.BudgetSeconds != nil {
-		samples = fmt.Sprintf("two of an exact count; rounds of times until each claim is decided or a budget of %s is spent; each in a fresh process",
+		samples = fmt.Sprintf("two of an exact count; rounds of times until each claim is decided or a budget of %s is spent",
 			time.Duration(*m.BudgetSeconds*float64(time.Second)))
 	}
 	t := knownFacts(append([][]string{

@@ -132,6 +132,10 @@ func note(cells []store.Params) string {
 	if !slices.ContainsFunc(cells, func(cell store.Params) bool { return cell[param.Method] != "" }) {
 		return "In this run Spark is the baseline, device none, whatever the notes below say of the engine. Times leave out the start of the JVM."
 	}
+	leftOut := "the start of the JVM"
+	if slices.ContainsFunc(cells, func(cell store.Params) bool { return cell[jvmParam] == warm }) {
+		leftOut += ", and with jvm=warm its compiling too: such samples share a JVM, each in a new Spark context"
+	}
 	return "Spark's input and spill files go through the page cache, so its times show decoding and memory management more than a disk. " +
-		"They leave out the start of the JVM. Its counts are not exact, and a memory share is of the size that Spark itself caches."
+		"They leave out " + leftOut + ". Spark's counts are not exact, and a memory share is of the size that Spark itself caches."
 }
