@@ -91,6 +91,11 @@ claims:
     against: &others {method: [memory-and-disk, disk-only, write-bypass, both-bypass]}
     over: *pressure
     direction: lower
+    expect: not-reproduced
+    because: >
+      Under read bypass the small norms and costs evict points, which never come back. At 48% that costs more than it
+      saves, and both bypasses are faster. Only with tiny blocks is it the other way round.
+    shown-by: cause-engine-scale
   - id: read-bypass-best-bytes
     kind: proxy
     finding: C6

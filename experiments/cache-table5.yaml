@@ -81,6 +81,9 @@ claims:
     of: {workload: nweight, method: both-bypass}
     against: *fixed
     direction: lower
+    expect: not-reproduced
+    because: Under write bypass no read evicts anything, so read bypass has nothing left to prevent, and the two tie.
+    shown-by: cause-engine-nweight
   - id: nweight-best-bytes
     kind: proxy
     finding: C12

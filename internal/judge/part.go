@@ -30,6 +30,8 @@ type part struct {
 	cells  []*Cell
 	// failing is above zero if more rounds like these would refute it, and higher the more clearly.
 	failing float64
+	// holdsSoFar is set if it has no interval yet, and every sample is in its favour.
+	holdsSoFar bool
 }
 
 func (p part) hasInterval() bool { return p.measured != nil && p.measured.HasInterval() }
@@ -97,9 +99,13 @@ func (p *part) judgeEstimate(c store.Claim, values []float64) {
 		return lo.Ternary(p.verdict == store.Inconclusive, decide(c, interval{low, m.Median, high}) != store.Inconclusive, firm(c, low, high))
 	})
 	p.rounds = max(p.rounds, p.fewest)
-	// The first interval will be the range of the values.
-	possible := m.HasInterval() || decide(c, interval{slices.Min(values), m.Median, slices.Max(values)}) == store.NotReproduced
-	if verdict, reach := heading(c, m.Median); possible && verdict == store.NotReproduced {
+	if !m.HasInterval() { // The first interval will be the range of the values.
+		soFar := decide(c, interval{slices.Min(values), m.Median, slices.Max(values)})
+		if p.holdsSoFar = soFar == store.Reproduced || soFar == store.Partly; soFar != store.NotReproduced {
+			return
+		}
+	}
+	if verdict, reach := heading(c, m.Median); verdict == store.NotReproduced {
 		p.failing = reach * math.Sqrt(float64(m.N)) // One lucky sample must not draw the rounds away.
 	}
 }

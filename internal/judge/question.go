@@ -135,15 +135,23 @@ func (f Finding) questions() []Question {
 	if len(parts) == 0 || !lacksVerdict && f.Verdict == store.NotJudged {
 		return nil
 	}
-	// One case that fails settles it all, so the others wait while one is on its way to that.
-	// If its way is long, they first get an interval each, since one of them may fail at once.
-	failing := lo.MaxBy(parts, func(a, b part) bool { return a.failing > b.failing })
-	near := !failing.hasInterval() || failing.rounds <= failing.measured.N
-	if failing.failing > 0 && (near || lo.EveryBy(parts, part.hasInterval)) {
-		parts = []part{failing}
-	}
-	q, _ := ask(f.ID, lo.Ternary(f.Headline, lo.Ternary(lacksVerdict, Headline, HeadlineSize), OtherFinding), parts...)
+	q, _ := ask(f.ID, lo.Ternary(f.Headline, lo.Ternary(lacksVerdict, Headline, HeadlineSize), OtherFinding), likeliestToFail(parts)...)
 	return []Question{q}
+}
+
+// likeliestToFail picks the cases that go first. One that fails settles the finding, and spares the others their rounds.
+func likeliestToFail(parts []part) []part {
+	doubtful := lo.Reject(parts, func(p part, _ int) bool { return p.holdsSoFar })
+	if len(doubtful) == 0 {
+		return parts
+	}
+	// If its way is long, the others in doubt first get an interval each, since one of them may fail sooner.
+	first := lo.MaxBy(doubtful, func(a, b part) bool { return a.failing > b.failing })
+	near := !first.hasInterval() || first.rounds <= first.measured.N
+	if first.failing > 0 && (near || lo.EveryBy(doubtful, part.hasInterval)) {
+		return []part{first}
+	}
+	return doubtful
 }
 
 // Deferred names the cells that a run with a budget measures only when a question asks, since first rounds

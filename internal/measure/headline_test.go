@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -16,17 +17,18 @@ import (
 	"github.com/sparkrepro/repro/internal/store"
 )
 
-// A noisy backend takes each cell's seconds on a clock of its own, give or take a few percent.
+// A noisy backend takes each cell's seconds on a clock of its own, give or take a share of them.
 type noisy struct {
 	stopwatch
 	seconds map[string]float64
+	spread  float64
 	random  *rand.Rand
 	// firsts has each cell that was told of round 1.
 	firsts []string
 }
 
 func (n *noisy) Measure(_ context.Context, task experiment.Task, round int) (store.Sample, error) {
-	seconds := n.seconds[task.Name] * math.Exp(0.03*n.random.NormFloat64())
+	seconds := n.seconds[task.Name] * math.Exp(n.spread*n.random.NormFloat64())
 	if n.now = n.now.Add(time.Duration(seconds * float64(time.Second))); round == 1 {
 		n.firsts = append(n.firsts, task.Name)
 	}
@@ -37,7 +39,7 @@ func (n *noisy) Measure(_ context.Context, task experiment.Task, round int) (sto
 func slowRun(t *testing.T, seed uint64, budget time.Duration) (*store.Run, *noisy) {
 	t.Helper()
 	names := []string{"base", "gain", "best", "tie", "rival", "lesser", "varied"}
-	backend := &noisy{seconds: map[string]float64{"base": 30, "gain": 20, "best": 30, "tie": 30, "rival": 24, "lesser": 20, "varied": 20}, random: rand.New(rand.NewPCG(seed, 0))}
+	backend := &noisy{seconds: map[string]float64{"base": 30, "gain": 20, "best": 30, "tie": 30, "rival": 24, "lesser": 20, "varied": 20}, spread: 0.03, random: rand.New(rand.NewPCG(seed, 0))}
 	cells := lo.Map(names, func(name string, _ int) store.Cell {
 		return store.Cell{Name: name, Params: store.Params{store.BackendParam: "spark"}}
 	})
@@ -83,6 +85,42 @@ func TestALongBudgetReachesWhatWasDeferred(t *testing.T) {
 	judged := judge.From(run)
 	if judged.Findings[2].Verdict != store.Reproduced || judged.Findings[0].Varied[0].Verdict != store.Reproduced || len(backend.firsts) != 7 {
 		t.Errorf("%+v, and round 1 was told to %v", judged.Findings, backend.firsts)
+	}
+}
+
+// The seconds and the noise are those of Figure 5 on the engine: many cases hold, two are near a tie, and one fails.
+func TestAShortBudgetFindsTheOneCaseThatFails(t *testing.T) {
+	const runs, budget = 40, 140 * time.Second
+	decided := 0
+	for seed := range uint64(runs) {
+		backend := &noisy{seconds: map[string]float64{}, spread: 0.07, random: rand.New(rand.NewPCG(seed, 0))}
+		var cells []store.Cell
+		var pairs []store.Pair
+		for _, methods := range [][]float64{{2.8, 2.85, 3.2, 3.2, 3.2}, {2.5, 2.55, 3.2, 3.2, 3.2}, {2, 1.75, 3, 3.2, 3}, {1, 1.1, 3, 3.2, 3}} {
+			best := len(cells)
+			for _, seconds := range methods {
+				if len(cells) > best {
+					pairs = append(pairs, store.Pair{Of: best, Against: new(len(cells))})
+				}
+				name := strconv.Itoa(len(cells))
+				backend.seconds[name], cells = seconds, append(cells, store.Cell{Name: name})
+			}
+		}
+		run := &store.Run{Manifest: store.Manifest{Count: judge.ExactRounds, BudgetSeconds: new(budget.Seconds()), Experiments: []store.Experiment{{
+			Cells: cells, Findings: []store.Finding{{ID: "F", Headline: true}},
+			Claims: []store.Claim{{ID: "best", Finding: "F", Form: store.ClaimLower, Metric: store.Seconds, Pairs: pairs}},
+		}}}}
+		mustRun(t, &Loop{
+			Cells: lo.Map(cells, func(cell store.Cell, _ int) Cell { return Cell{Task: experiment.Task{Name: cell.Name}, On: backend} }),
+			Log:   &run.Log, Rounds: judge.ExactRounds, Budget: budget, Now: func() time.Time { return backend.now }, Out: io.Discard,
+			Ask: func([]store.Sample) []judge.Question { return judge.From(run).Questions() },
+		})
+		if judge.From(run).Findings[0].Verdict == store.NotReproduced {
+			decided++
+		}
+	}
+	if decided < runs*9/10 {
+		t.Errorf("only %d of %d runs found it", decided, runs)
 	}
 }
 
