@@ -12,7 +12,7 @@ sweep:
   method: [memory-and-disk, disk-only, write-bypass, read-bypass, both-bypass]
 vary: {partitions: [16, 32, 80, 128]}
 profiles:
-  quick: {memory: [12%, 24%, 48%, 84%, 108%], points: 640000, partitions: []}
+  quick: {memory: [12%, 48%, 84%, 108%], points: 640000, partitions: []}
   smoke: {memory: [12%, 48%, 84%, 108%], partitions: []}
   spark: {tasks: 2, memory: [48%], partitions: []}
 show:
