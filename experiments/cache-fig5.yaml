@@ -4,7 +4,6 @@ source: {paper: cache, item: Figure 5}
 notes:
   - The paper sweeps 0.6 to 8.4 GB against 5.0 GB of cached data. We infer steps of 0.6 GB, which are 12%.
   - We assume 80 partitions and 5 iterations.
-  - At quick the engine has four times the usual points. With fewer, the methods' order is not that of larger sizes; see cause-engine-scale.
 workload: kmeans
 params: {points: 20000000, dimensions: 20, k: 10, tasks: 1, reserve: stepwise, records: objects}
 sweep:
@@ -12,7 +11,7 @@ sweep:
   method: [memory-and-disk, disk-only, write-bypass, read-bypass, both-bypass]
 vary: {partitions: [16, 32, 80, 128]}
 profiles:
-  quick: {memory: [12%, 48%, 84%, 108%], points: 640000, partitions: []}
+  quick: {memory: [12%, 24%, 48%, 84%, 108%], partitions: [32]}
   smoke: {memory: [12%, 48%, 84%, 108%], partitions: []}
   spark: {tasks: 2, memory: [48%], partitions: []}
 show:
@@ -91,11 +90,6 @@ claims:
     against: &others {method: [memory-and-disk, disk-only, write-bypass, both-bypass]}
     over: *pressure
     direction: lower
-    expect: not-reproduced
-    because: >
-      Under read bypass the small norms and costs evict points, which never come back. At 48% that costs more than it
-      saves, and both bypasses are faster. Only with tiny blocks is it the other way round.
-    shown-by: cause-engine-scale
   - id: read-bypass-best-bytes
     kind: proxy
     finding: C6

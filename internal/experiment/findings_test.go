@@ -184,16 +184,3 @@ func TestAClaimOnTwoBackendsIsExpectedToGetTheWeakerVerdict(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
-
-func TestAProfilesOwnSizeIsForTheEngineAtThatProfile(t *testing.T) {
-	const file = findingsFile + "profiles: {quick: {points: 640000}}"
-	for _, c := range []struct {
-		profile   Profile
-		set, want string
-	}{{Quick, "", "640000"}, {Quick, "points=5000", "5000"}, {Quick, "backend=spark", "250000"}, {Paper, "", "20000000"}} {
-		e := mustResolve(t, file, c.profile, strings.Fields(c.set)...)
-		if got := e.Cells[e.Claims[0].Pairs[0].Of].Params["points"]; got != c.want {
-			t.Errorf("%+v: got %s", c, got)
-		}
-	}
-}

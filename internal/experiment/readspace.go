@@ -136,16 +136,12 @@ func (s *space) readProfiles(node *yamltree.Node) {
 			axes = append(axes, axis{name: name, values: values})
 		}
 	}
-	s.thinned, s.onBackend, s.sized = map[string]store.Filter{}, map[string]store.Params{}, map[string]store.Params{}
+	s.thinned, s.onBackend = map[string]store.Filter{}, map[string]store.Params{}
 	for _, profile := range node.Map("profiles", keys...) {
 		for _, field := range profile.Value.Map(profile.Name) {
 			swept, found := findAxis(axes, field.Name)
 			if !found && s.takesOnBackend(profile.Name, field.Name) {
 				s.onBackend[profile.Name] = lo.Assign(s.onBackend[profile.Name], s.readValues(yamltree.Fields{field}))
-				continue
-			}
-			if !found && s.isSize(field.Name) {
-				s.sized[profile.Name] = lo.Assign(s.sized[profile.Name], s.readValues(yamltree.Fields{field}))
 				continue
 			}
 			if !found {
@@ -161,14 +157,6 @@ func (s *space) readProfiles(node *yamltree.Node) {
 			s.thinned[profile.Name] = lo.Assign(s.thinned[profile.Name], store.Filter{field.Name: kept})
 		}
 	}
-}
-
-// isSize reports whether the profiles shrink a parameter.
-func (s *space) isSize(name string) bool {
-	return slices.ContainsFunc(s.specs, func(specs *param.Specs) bool {
-		spec, has := specs.Find(name)
-		return has && spec.Scaled
-	})
 }
 
 // takesOnBackend reports whether an entry of profiles is a backend's, and may give a parameter a value of its own.

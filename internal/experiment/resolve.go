@@ -130,11 +130,7 @@ func (r *resolver) scale(cell store.Params, set []axis) store.Params {
 	if own := r.table.Backend(cell[param.Backend]); r.profile == Quick && own != nil && own.AtQuick != nil {
 		cell = lo.Assign(own.AtQuick(cell), cell)
 	}
-	shrunk := specs.Shrink(cell, divisor)
-	if r.foreign.Name == "" {
-		shrunk = lo.Assign(shrunk, lo.PickByKeys(r.sized[string(r.profile)], lo.Keys(cell)))
-	}
-	return specs.FitReservation(lo.Assign(shrunk, lo.PickBy(cell, func(name, _ string) bool { return isSet(set, name) })))
+	return specs.FitReservation(lo.Assign(specs.Shrink(cell, divisor), lo.PickBy(cell, func(name, _ string) bool { return isSet(set, name) })))
 }
 
 // publicCells names the run's cells, and keeps secrets out of their names and parameters.

@@ -55,8 +55,6 @@ type space struct {
 	order []string
 	// thinned holds the values that a smaller profile or a slower backend keeps of sweep and vary, by its name.
 	thinned map[string]store.Filter
-	// sized holds the sizes that a smaller profile has on the engine, in place of the shrunk ones.
-	sized map[string]store.Params
 	// onBackend holds the values that replace those of params on a backend, and pinned names those that --set replaces in turn.
 	onBackend map[string]store.Params
 	pinned    []string

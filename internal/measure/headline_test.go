@@ -88,7 +88,7 @@ func TestALongBudgetReachesWhatWasDeferred(t *testing.T) {
 	}
 }
 
-// The seconds and the noise are those of Figure 5 on the engine: many cases hold, two are near a tie, and one fails.
+// As in Figure 5, many cases hold, two are near a tie, and one fails.
 func TestAShortBudgetFindsTheOneCaseThatFails(t *testing.T) {
 	const runs, budget = 40, 140 * time.Second
 	decided := 0
@@ -134,6 +134,13 @@ func planOf(budget time.Duration, questions ...judge.Question) []string {
 	}
 	l.setUp()
 	return lo.Map(l.plan(questions).chosen, func(q judge.Question, _ int) string { return q.Name })
+}
+
+func TestSetUpIsSpentButIsNoPartOfARoundsPrice(t *testing.T) {
+	l := &Loop{Cells: []Cell{{Task: experiment.Task{Name: "a"}}}, Log: &store.Log{Samples: []store.Sample{{Cell: "a", Round: 1, Status: store.OK, Took: 70, SetUp: 64}}}}
+	if l.setUp(); l.spent != 70*time.Second || l.named["a"].cost() != 6*time.Second {
+		t.Errorf("spent %v, and a round costs %v", l.spent, l.named["a"].cost())
+	}
 }
 
 func TestAHeadlineThatTheBudgetCannotDecideGivesWay(t *testing.T) {

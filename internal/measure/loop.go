@@ -68,7 +68,7 @@ const OrderSeed = 1
 type task struct {
 	cells []Cell
 	taken map[slot]bool
-	// took has the time of each build's last sample.
+	// took has the time of each build's last sample, less its set-up.
 	took map[string]time.Duration
 	// warm holds the builds that have had their warm-up runs.
 	warm map[string]bool
@@ -147,7 +147,7 @@ func (l *Loop) setUp() (lastRound int) {
 
 func (l *Loop) count(sample store.Sample) {
 	t, took := l.named[sample.Cell], time.Duration(sample.Took*float64(time.Second))
-	t.taken[slot{sample.Build, sample.Round}], t.took[sample.Build] = true, took
+	t.taken[slot{sample.Build, sample.Round}], t.took[sample.Build] = true, took-time.Duration(sample.SetUp*float64(time.Second))
 	// A benchmark that skips itself only now and then loses just that round.
 	t.ended = t.ended || sample.Status == store.Failed || sample.Status == store.NotRun && (sample.Round == 1 || t.cells[0].Deferred && len(t.taken) == 1)
 	if sample.Round > l.Rounds {

@@ -31,6 +31,8 @@ type Sample struct {
 	At float64 `json:"at"`
 	// Took is the seconds that the sample cost a budget, the start of its process included.
 	Took float64 `json:"took,omitempty"`
+	// SetUp is the part of Took that later samples are spared, such as warming a JVM up.
+	SetUp float64 `json:"set_up,omitempty"`
 	// Warnings name what the process printed that could not be used.
 	Warnings []string `json:"warnings,omitempty"`
 	Answer   Answer   `json:"answer,omitzero"`

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/sparkrepro/repro/engine"
 	"github.com/sparkrepro/repro/internal/backend/worker"
@@ -25,6 +26,9 @@ type result struct {
 	CachedBlocks int64           `json:"cached_blocks"`
 	Executors    []executor      `json:"executors"`
 	Datasets     []store.Dataset `json:"datasets"`
+
+	// setUp is the time that it took to get a warm JVM.
+	setUp time.Duration
 }
 
 // executor is one reading of Meter.scala.
@@ -92,7 +96,7 @@ func (r result) trust(job job) error {
 func (r result) sample(job job, round int) store.Sample {
 	total := r.total()
 	sample := store.Sample{
-		Cell: job.Name, Round: round, Status: store.OK,
+		Cell: job.Name, Round: round, Status: store.OK, SetUp: r.setUp.Seconds(),
 		Spark: &store.Spark{Version: r.Spark, Java: r.Java, Executors: len(r.Executors), HeapBytes: total.HeapBytes},
 	}
 	for i, seconds := range r.Calls {

@@ -20,10 +20,7 @@ type sizing struct {
 
 // size runs the job once with no limit, for all the cells that differ only in how they cache.
 func (b *Backend) size(ctx context.Context, job job) (sizing, error) {
-	caching := []string{
-		param.Method, param.Memory, param.Window, param.ReadBypassFrom, param.WriteBypassBelow,
-		sizesParam, heapParam, jvmParam, "spark.storage.unrollMemoryThreshold",
-	}
+	caching := append([]string{param.Memory, heapParam, jvmParam, "spark.storage.unrollMemoryThreshold"}, methodParams...)
 	rest := lo.OmitByKeys(job.Params, caching)
 	job.Params = lo.Assign(rest, job.Values.Specs.WithDefaults(rest)) // The defaults alone lack the sizes of data.
 	job.Values.Method, job.Values.Memory = engine.Baseline, param.MemoryLimit{}

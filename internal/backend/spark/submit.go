@@ -24,6 +24,9 @@ func (b *Backend) submit(ctx context.Context, job job) (done result, err error) 
 	if err != nil {
 		return done, err
 	}
+	if err := b.closeIdleBeyond(b.spareMemory() - footprint(settings)); err != nil {
+		return done, err
+	}
 	resultFile := filepath.Join(scratch, "result.json")
 	spec, err := b.install.Command(settings, scratch, append([]string{"--class", "repro.jobs.Main", job.jar}, job.args(resultFile)...)...)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/samber/lo"
 
@@ -26,25 +27,30 @@ const (
 	besideHeap = 512 * mebibyte
 )
 
+// methodParams are those in which the jobs of one JVM may differ.
+var methodParams = []string{param.Method, param.Window, param.ReadBypassFrom, param.WriteBypassBelow, sizesParam}
+
 // A warmJVM runs one job after another, each in a new Spark context. Cells that differ only in
 // how they cache share one, so that whatever its compiler made of the code weighs on all alike.
 type warmJVM struct {
 	*process.Resident
-	// launch has the settings that it started with, and bytes is the memory that it may come to hold.
+	// launch has the settings and the job that it started with, and bytes is the memory that it may come to hold.
 	launch, scratch string
 	bytes           int64
 }
 
 // submitWarm runs the job in its warm JVM. One in which a job failed is not trusted with another.
 func (b *Backend) submitWarm(ctx context.Context, job job) (done result, err error) {
+	start := time.Now()
 	jvm, err := b.warmJVMFor(ctx, job)
 	if err != nil {
 		return done, err
 	}
+	setUp := time.Since(start).Round(time.Millisecond)
 	if done, err = jvm.run(ctx, job); err != nil {
 		return done, errors.Join(err, jvm.close())
 	}
-	b.idle = append(b.idle, jvm)
+	b.idle, done.setUp = append(b.idle, jvm), setUp
 	for _, executor := range done.Executors {
 		delete(executor.Metrics, store.PeakRSS) // It is that of all the JVM's jobs.
 	}
@@ -57,19 +63,24 @@ func (b *Backend) warmJVMFor(ctx context.Context, job job) (*warmJVM, error) {
 	if err != nil {
 		return nil, err
 	}
-	launch := fmt.Sprintf("%q", lo.OmitBy(settings, isPerJob))
+	launch := fmt.Sprintf("%q %q", lo.OmitBy(settings, isPerJob), lo.OmitByKeys(job.Params, methodParams))
 	if jvm, found := lo.Find(b.idle, func(jvm *warmJVM) bool { return jvm.launch == launch }); found {
 		b.idle = lo.Without(b.idle, jvm)
-		return jvm, nil
+		if !jvm.Ended() {
+			return jvm, nil
+		}
+		if err := jvm.close(); err != nil { // It was killed while it waited, which says nothing of this job.
+			return nil, err
+		}
 	}
-	jvm := &warmJVM{launch: launch, bytes: spark.HeapBytes(settings["spark.driver.memory"]) + besideHeap}
+	jvm := &warmJVM{launch: launch, bytes: footprint(settings)}
 	if err := b.closeIdleBeyond(b.spareMemory() - jvm.bytes); err != nil {
 		return nil, err
 	}
 	if err := b.start(jvm, job); err != nil {
 		return nil, err
 	}
-	// The baseline takes every path through the cache that another method does.
+	// The baseline writes, evicts and reads back, so it runs nearly all the code that another method does.
 	job.Params = lo.Assign(job.Params, store.Params{param.Method: string(engine.Baseline)})
 	for range warmUpRuns {
 		if _, err := jvm.run(ctx, job); err != nil {
@@ -77,6 +88,11 @@ func (b *Backend) warmJVMFor(ctx context.Context, job job) (*warmJVM, error) {
 		}
 	}
 	return jvm, nil
+}
+
+// footprint is the memory that a JVM with these settings may come to hold.
+func footprint(settings spark.Settings) int64 {
+	return spark.HeapBytes(settings["spark.driver.memory"]) + besideHeap
 }
 
 // isPerJob picks our own settings, which a context reads when it starts.

@@ -35,6 +35,9 @@ sweep: {method: [memory-and-disk, read-bypass]}
 			t.Errorf("%s, round %d: %v", sample.Cell, sample.Round, metrics)
 		}
 	}
+	if warmed := lo.CountBy(run.Samples, func(s store.Sample) bool { return s.SetUp > s.Took/2 }); warmed != 1 {
+		t.Errorf("%d samples warmed a JVM up; want one for both cells", warmed)
+	}
 	if left := running(t, "repro.jobs.Resident", shared); len(run.Samples) != 4 || len(left) > 0 {
 		t.Errorf("%d samples, and %d JVMs are left", len(run.Samples), len(left))
 	}

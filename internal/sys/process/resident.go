@@ -63,17 +63,31 @@ func (r *Resident) Ask(ctx context.Context, request []byte, timeout time.Duratio
 	if timeout > 0 {
 		defer expire(timeout, cancel).Stop()
 	}
-	defer context.AfterFunc(limited, r.cancel)()
+	spare := context.AfterFunc(limited, r.cancel)
+	defer spare()
 	_, _ = r.requests.Write(append(request, '\n')) // If the program is gone, its end says why.
 	select {
 	case <-r.answered:
-		return "", nil
+		if spare() {
+			return "", nil
+		}
 	case <-r.ended:
 	}
+	<-r.ended
 	if limited.Err() != nil {
 		return r.result.Log, cmp.Or(ctx.Err(), fmt.Errorf("%w after %v", ErrTimeout, timeout))
 	}
 	return r.result.Log, cmp.Or(r.err, errors.New("it ended without an answer"))
+}
+
+// Ended reports whether the program is gone.
+func (r *Resident) Ended() bool {
+	select {
+	case <-r.ended:
+		return true
+	default:
+		return false
+	}
 }
 
 // Close ends the program and waits until it is gone.

@@ -21,12 +21,12 @@ func shellResident(t *testing.T) *Resident {
 
 func TestAResidentKeepsItsStateAndSaysWhyItEnded(t *testing.T) {
 	resident := shellResident(t)
-	if _, err := resident.Ask(t.Context(), []byte("code=7; echo not done"), time.Minute); err != nil {
+	if _, err := resident.Ask(t.Context(), []byte("code=7; echo not done"), time.Minute); err != nil || resident.Ended() {
 		t.Fatal(err)
 	}
 	for range 2 {
 		log, err := resident.Ask(t.Context(), []byte("echo broken >&2; exit $code"), time.Minute)
-		if err == nil || !strings.Contains(err.Error(), "exit status 7") || log != "broken" {
+		if err == nil || !strings.Contains(err.Error(), "exit status 7") || log != "broken" || !resident.Ended() {
 			t.Errorf("got %v, with the log %q", err, log)
 		}
 	}
