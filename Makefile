@@ -17,7 +17,7 @@ budget = $(if $(findstring --budget,$(ARGS))$(findstring --count,$(ARGS))$(finds
 
 # For example: make repro ARGS='--profile smoke'
 repro: build
-	bin/repro run $(call budget,5m30s) $(ARGS)
+	bin/repro run $(call budget,5m) $(ARGS)
 
 # The seed makes property tests repeat. Give another to try other cases.
 RAPID_SEED ?= 1
