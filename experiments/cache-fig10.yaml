@@ -34,15 +34,15 @@ claims:
     of: {workload: kmeans, method: dynamic}
     against: {method: memory-and-disk}
     change: -33%
-    expect: {spark: reproduced}
+    expect: {spark: partly}
     because:
       engine: >
         Disk reads take two thirds of the baseline's time, and dynamic spares many. Through the page cache, about half
         of the gain is left.
       spark: >
-        Most of the gain is that Spark no longer estimates the size of each block that comes back from disk. Without
-        that estimating, 11% is left, with the cause unknown.
-    shown-by: {engine: cause-engine-disk, spark: cause-spark-sizing}
+        The gain is from not building blocks in memory again, and is still about a half with blocks of the paper's
+        size. Why the paper's was smaller: cause unknown.
+    shown-by: {engine: cause-engine-disk, spark: cause-spark-blocks}
   - id: kmeans-fewer-bytes
     kind: proxy
     finding: C15
@@ -74,8 +74,9 @@ claims:
         Bayes makes 79 drops, and dynamic waits for 100; the paper's own 62 are too few as well. A window of 10 makes
         it switch, but shows no gain. The rest: cause unknown.
       spark: >
-        Bayes makes about 72 drops, so dynamic never switches. Why it did in the paper: cause unknown.
-    shown-by: cause-engine-window
+        Bayes makes about 72 drops, so dynamic never switches. With a window of 10 it does, and saves about a tenth.
+        The rest: cause unknown.
+    shown-by: {engine: cause-engine-window, spark: cause-spark-window}
   - id: bayes-fewer-bytes
     kind: proxy
     finding: C16
@@ -106,9 +107,9 @@ claims:
         NWeight makes 96 drops, and dynamic waits for 100. With a window of 10 it gains about a tenth. The rest: cause
         unknown.
       spark: >
-        Reading blocks back takes only about 1 s of NWeight's 20, so there is little to save. Why the paper saved
-        more: cause unknown.
-    shown-by: cause-engine-window
+        Reading blocks back is under a tenth of NWeight's time, so there is little to save, and larger blocks bring no
+        gain either. Why the paper saved more: cause unknown.
+    shown-by: {engine: cause-engine-window, spark: cause-spark-nweight}
   - id: nweight-fewer-bytes
     kind: proxy
     finding: C17

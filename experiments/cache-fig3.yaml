@@ -32,8 +32,8 @@ claims:
     because:
       engine: The engine never estimates a block's size, which is most of what disk-only spares Spark.
       spark: >
-        Most of the gain is that Spark no longer estimates the size of each block that comes back from disk. Without
-        that estimating, 16% is left, with the cause unknown.
+        Disk-only streams each block, where the baseline builds it in memory again. Estimating its size is about three
+        quarters of that cost.
     shown-by: {engine: cause-spark-sizing, spark: cause-spark-sizing}
   - id: disk-only-bytes
     kind: proxy

@@ -111,8 +111,13 @@ claims:
     against: {method: memory-and-disk}
     over: *pressure
     best-change: -33%
-    expect: partly
-    because: Cause unknown.
+    expect: {engine: partly, spark: partly}
+    because:
+      engine: Cause unknown.
+      spark: >
+        Read bypass is best, and saves more than the paper says. The gain is from not building blocks in memory again,
+        and is still about a half with blocks of the paper's size. Why the paper's was smaller: cause unknown.
+    shown-by: {spark: cause-spark-blocks}
   - id: slows-when-swapping
     finding: C7
     says: At 8.4 GB, every method but disk-only slows down.

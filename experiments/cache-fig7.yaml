@@ -32,7 +32,9 @@ claims:
     expect: {engine: not-reproduced, spark: not-reproduced}
     because:
       engine: Cause unknown.
-      spark: Cause unknown.
+      spark: >
+        Larger blocks do not make it far slower either. Why the paper's was: cause unknown.
+    shown-by: {spark: cause-spark-nweight}
   - id: disk-only-slow-bytes
     kind: proxy
     finding: C9
@@ -52,7 +54,9 @@ claims:
     direction: lower
     expect: not-reproduced
     because: >
-      Write bypass alone ties with it, and moves the same bytes. Why the paper's did not: cause unknown.
+      Under write bypass no read evicts anything, so both bypasses move the same bytes, and tie with it. Why the
+      paper's did not: cause unknown.
+    shown-by: cause-engine-nweight
   - id: both-best-bytes
     kind: proxy
     finding: C10
@@ -71,8 +75,13 @@ claims:
     of: {method: both-bypass}
     against: {method: memory-and-disk}
     best-change: -32%
-    expect: not-reproduced
-    because: Cause unknown.
+    expect: {engine: not-reproduced, spark: not-reproduced}
+    because:
+      engine: Cause unknown.
+      spark: >
+        Reading blocks back is under a tenth of NWeight's time, so there is little to save, and larger blocks bring no
+        gain either. Why the paper saved more: cause unknown.
+    shown-by: {spark: cause-spark-nweight}
   - id: both-saves-bytes
     kind: proxy
     finding: C10

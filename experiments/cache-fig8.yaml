@@ -49,8 +49,8 @@ claims:
     expect: {engine: not-reproduced, spark: not-reproduced}
     because:
       engine: >
-        It depends on the partition count. At our 80, late write drops turn write bypass on too, and at 40 or fewer
-        they do not.
+        It depends on the partition count, which the paper does not give. At our 80, 79 are reads and write bypass
+        follows. At 40 or fewer, 90 or more are, and read bypass alone turns on.
       spark: Cause unknown.
     shown-by: cause-engine-reserve
   - id: drops-stop

@@ -3,7 +3,7 @@ title: Read bypass's gain for MLlib's KMeans, with blocks as large as the paper'
 on-request: true
 notes:
   - At the quick profile each of the 10 blocks has 250,000 points, as each of 80 would have in the paper.
-  - Estimating a size costs much the same for a small block as for a large one, so it should matter less here.
+  - Disk-only decodes at least as many points as the baseline, so its gain is what the baseline spends on holding them in memory.
   - Read bypass stands for dynamic, which with few blocks would spend much of the job waiting for its 100 drops.
 workload: kmeans
 params: {backend: spark, records: objects, points: 200000000, partitions: 10, memory: 48%, tasks: 2}
@@ -21,6 +21,10 @@ claims:
     of: {sizes: estimated, method: read-bypass}
     against: {method: memory-and-disk}
     change: -33%
+    expect: {spark: partly}
+    because:
+      spark: >
+        It saves about a half. Why the paper's gain was smaller: cause unknown.
   - id: disk-only-gain
     says: Disk-only is faster than the baseline.
     of: {sizes: estimated, method: disk-only}
@@ -31,6 +35,11 @@ claims:
     of: {sizes: remembered, method: memory-and-disk}
     against: {sizes: estimated}
     at-least: 0.85
+    expect: {spark: not-reproduced}
+    because:
+      spark: >
+        It still saves over a quarter. But a remembered size is also reserved in one step, which here spares most
+        drops, so how much is estimating has its cause unknown.
   - id: collector-is-spared
     says: Read bypass at least halves the collector's pauses.
     metric: gc-sec/op

@@ -23,3 +23,7 @@ claims:
     of: {heap: roomy, method: read-bypass}
     against: {method: memory-and-disk}
     at-least: 0.85
+    expect: {spark: not-reproduced}
+    because:
+      spark: The collector is only a part of the gain.
+    shown-by: {spark: cause-spark-heap}

@@ -17,8 +17,14 @@ claims:
     of: {method: both-bypass}
     against: {method: memory-and-disk}
     change: -26%
+    expect: {spark: not-reproduced}
+    because:
+      spark: Both bypasses are slower, and the collector pauses longer. Cause unknown.
   - id: disk-only-slow
     says: With large blocks, disk-only is far slower than the baseline.
     of: {method: disk-only}
     against: {method: memory-and-disk}
     at-least: 1.5
+    expect: {spark: not-reproduced}
+    because:
+      spark: Cause unknown.

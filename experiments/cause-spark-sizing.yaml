@@ -26,6 +26,10 @@ claims:
     of: {sizes: estimated, method: dynamic}
     against: &remembered {sizes: remembered, method: memory-and-disk}
     at-least: 0.85
+    expect: {spark: not-reproduced}
+    because:
+      spark: >
+        Sizing is about three quarters of the gain. The rest: cause unknown.
   - id: disk-only-gain
     says: With sizes estimated, disk-only is faster than the baseline.
     of: {sizes: estimated, method: disk-only}
@@ -36,6 +40,10 @@ claims:
     of: {sizes: estimated, method: disk-only}
     against: *remembered
     at-least: 0.85
+    expect: {spark: not-reproduced}
+    because:
+      spark: >
+        Sizing is about three quarters of the gain. The rest: cause unknown.
   - id: baseline-speeds-up
     says: Remembering sizes makes the baseline faster.
     of: *remembered

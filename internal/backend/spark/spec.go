@@ -120,7 +120,7 @@ func takes(cell store.Params, workload *workloads.Workload) bool {
 	return true
 }
 
-// warmAtQuick spares a small job over objects the compiling, which is two thirds of its time in a new JVM and next to none of the paper's.
+// warmAtQuick spares a small job over objects the compiling, which is up to two thirds of its time in a new JVM.
 func warmAtQuick(cell store.Params) store.Params {
 	if cell[param.Records] == param.Objects && isLocal(cell[masterParam]) {
 		return store.Params{jvmParam: warm}
