@@ -90,6 +90,9 @@ claims:
     against: &others {method: [memory-and-disk, disk-only, write-bypass, both-bypass]}
     over: *pressure
     direction: lower
+    expect: not-reproduced
+    because: >
+      With little memory, both bypasses tie with it. Why the paper's did not: cause unknown.
   - id: read-bypass-best-bytes
     kind: proxy
     finding: C6
