@@ -69,25 +69,24 @@ func firm(c store.Claim, low, high float64) bool {
 // at is the verdict that a figure would get if it were exact.
 func at(c store.Claim, value float64) store.Verdict { return decide(c, interval{value, value, value}) }
 
+const reachSteps = 1000
+
+// around is the verdict on an interval that reaches so many thousandths of a figure to either side of it.
+func around(c store.Claim, value float64, step int) store.Verdict {
+	reach := math.Abs(value) * float64(step) / reachSteps
+	return decide(c, interval{value - reach, value, value + reach})
+}
+
 // margin is the widest interval around a figure that keeps its verdict, as a share of the figure, up to 1.
 func margin(c store.Claim, value float64) float64 {
-	const steps = 1000
-	return float64(sort.Search(steps, func(step int) bool {
-		reach := math.Abs(value) * float64(step) / steps
-		return decide(c, interval{value - reach, value, value + reach}) != at(c, value)
-	})) / steps
+	return float64(sort.Search(reachSteps, func(step int) bool { return around(c, value, step) != at(c, value) })) / reachSteps
 }
 
 // heading is the verdict that an interval around a figure gives first as it narrows, and its reach then, as a share of the figure.
 // A slight gain heads for not-reproduced, since a size that matters is ruled out long before zero is.
 func heading(c store.Claim, value float64) (verdict store.Verdict, reach float64) {
-	const steps = 1000
-	narrowed := func(step int) store.Verdict {
-		reach := math.Abs(value) * float64(step) / steps
-		return decide(c, interval{value - reach, value, value + reach})
-	}
-	widest := sort.Search(steps, func(step int) bool { return narrowed(step+1) == store.Inconclusive })
-	return narrowed(widest), float64(widest) / steps
+	widest := sort.Search(reachSteps, func(step int) bool { return around(c, value, step+1) == store.Inconclusive })
+	return around(c, value, widest), float64(widest) / reachSteps
 }
 
 // direction judges an effect that is positive if the paper is right.
