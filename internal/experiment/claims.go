@@ -20,6 +20,7 @@ import (
 // writtenClaim is a claim whose pairs point into the cells of the file as written.
 type writtenClaim struct {
 	store.Claim
+	findingNode *yamltree.Node
 	// named holds the parameters that the claim selects by.
 	named []string
 	// along is set if each cell goes against the one before it. Pairs then has the cells alone, since a profile may thin them.
@@ -64,7 +65,7 @@ func (d *Definition) readClaim(node *yamltree.Node) writtenClaim {
 		Metric:        read(fields, "metric", d.parseMetric),
 		Twin:          read(fields, "twin", d.parseMetric),
 	}}
-	claim.Kind = claim.KindIn(d.Source)
+	claim.Kind, claim.findingNode = claim.KindIn(d.Source), fields.Get("finding")
 	if readForm(node, fields, &claim.Claim); claim.Form != store.ClaimNotRun {
 		d.pairCells(node, fields, &claim)
 		node.Check(d.complete(&claim.Claim, fields.Get("against") != nil || claim.along != ""))

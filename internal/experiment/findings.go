@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/sparkrepro/repro/internal/experiment/yamltree"
 	"github.com/sparkrepro/repro/internal/store"
+	"github.com/sparkrepro/repro/internal/text/suggest"
 )
 
 var findingKeys = []string{"id", "says", "paper", "headline"}
@@ -74,7 +76,25 @@ func indexFindings(run []*Definition) (findingIndex, error) {
 			}
 		}
 	}
-	return index, nil
+	return index, errors.Join(lo.Map(run, func(d *Definition, _ int) error { return index.checkNamed(d) })...)
+}
+
+// checkNamed refuses an undeclared id in a file that declares others. If it is a slip,
+// the finding that was meant would be judged without that claim.
+func (index findingIndex) checkNamed(d *Definition) error {
+	if len(d.findings) == 0 {
+		return nil
+	}
+	ids := lo.FilterMapToSlice(index.declared, func(key findingKey, finding store.Finding) (string, bool) {
+		return finding.ID, key.paper == d.Source.Paper
+	})
+	for _, claim := range d.claims {
+		if claim.Finding != "" && !lo.HasKey(index.declared, d.findingKey(claim.Finding)) {
+			slices.Sort(ids)
+			return claim.findingNode.Errorf("%v; or declare it under findings", suggest.Unknown("finding", claim.Finding, ids))
+		}
+	}
+	return nil
 }
 
 // link gives an experiment the findings that it declares or names, so that its folder needs no other file.

@@ -55,6 +55,7 @@ func TestMistakesInFindingsNameTheLineAndTheFix(t *testing.T) {
 		{"{id: F1, ", "{", "9", "no id"},
 		{"headline: true}", "headline: true}\n  - {id: f1}", "10", "another finding"},
 		{"headline: true", "headline: sure", "9", "true"},
+		{"finding: F1", "finding: F11", "12", `did you mean "F1"`},
 		{"finding: F1", "finding: [F1, F2]", "12", "single value"},
 		{"{partitions: [16, 80]}", "{partition: [16]}", "7", `did you mean "partitions"`},
 		{"{partitions: [16, 80]}", "{memory: [10%]}", "7", "also under sweep"},
