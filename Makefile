@@ -17,7 +17,7 @@ budget = $(if $(findstring --budget,$(ARGS))$(findstring --count,$(ARGS))$(finds
 
 # For example: make repro ARGS='--profile smoke'
 repro: build
-	bin/repro run $(call budget,5m) $(ARGS)
+	bin/repro run $(call budget,5m45s) $(ARGS)
 
 # The seed makes property tests repeat. Give another to try other cases.
 RAPID_SEED ?= 1

@@ -147,10 +147,9 @@ func (f *Finding) decide() {
 	f.Verdict = f.verdictOf(func(o Outcome) store.Verdict { return o.Verdict })
 	f.Firm = settled(f.Verdict, f.paperClaims(), func(o Outcome) (store.Verdict, bool) { return o.Verdict, o.Firm })
 	f.Deciding = lo.Filter(f.paperClaims(), func(o Outcome, _ int) bool { return o.Verdict == f.Verdict })
-	// A claim that gives a size has the figure which goes beside the paper's.
-	slices.SortStableFunc(f.Deciding, func(a, b Outcome) int {
-		return cmp.Compare(lo.Ternary(hasSize(a.Claim), 0, 1), lo.Ternary(hasSize(b.Claim), 0, 1))
-	})
+	// A claim that gives a size has the figure which goes beside the paper's. Failing that, a time says more than a count.
+	rank := func(o Outcome) int { return lo.If(hasSize(o.Claim), 0).ElseIf(o.Metric == store.Seconds, 1).Else(2) }
+	slices.SortStableFunc(f.Deciding, func(a, b Outcome) int { return cmp.Compare(rank(a), rank(b)) })
 	standIn, otherBaseline := lo.Find(f.Claims, func(o Outcome) bool { return o.DirectionOnly })
 	switch {
 	case len(f.Deciding) > 0:

@@ -116,6 +116,7 @@ func TestWhatAHeadlineAsksFor(t *testing.T) {
 		"then the size":              {ratiosFor[store.Reproduced], sizeOpen, HeadlineSize, "cell2 cell0"},
 		"nothing once one fails":     {open, ratiosFor[store.NotReproduced], 0, ""},
 		"no size once one is partly": {sizeOpen, ratiosFor[store.Partly], 0, ""},
+		"an interval for the figure": {[]float64{0.7, 0.7}, ratiosFor[store.NotReproduced], Headline, "cell1 cell0"},
 		"only what is about to fail": {open, []float64{1.2, 1.1}, Headline, "cell2 cell0"},
 		"only what is near a tie":    {between(0.6, 1.1), between(0.79, 1.19), Headline, "cell2 cell0"},
 		"what has no sample":         {open, nil, Headline, "cell1 cell0 cell2"},
@@ -128,6 +129,36 @@ func TestWhatAHeadlineAsksFor(t *testing.T) {
 		if got.Urgency != c.urgency || strings.Join(got.Cells, " ") != c.cells {
 			t.Errorf("%s: %+v", name, got)
 		}
+	}
+}
+
+func TestHeadlinesGoBeforeTheCountsOfAVariedProxy(t *testing.T) {
+	engine := store.Params{store.BackendParam: "engine"}
+	for _, headline := range []bool{false, true} {
+		for _, kind := range store.ClaimKinds {
+			e := store.Experiment{
+				Findings: []store.Finding{{ID: "F", Headline: headline}},
+				Cells:    []store.Cell{{Name: "own", Params: engine}}, ExtraCells: []store.Cell{{Name: "varied", Params: engine}},
+				Claims: []store.Claim{{Kind: kind, Metric: store.Drops, Pairs: []store.Pair{{Of: 0}}, Variants: []store.Variant{{Pairs: []store.Pair{{Of: 1}}}}}},
+			}
+			if got := Deferred([]store.Experiment{e}); got["own"] || got["varied"] != (headline && kind == store.ProxyClaim) {
+				t.Errorf("a claim of the kind %s, headline %v: %v", kind, headline, got)
+			}
+		}
+	}
+}
+
+func TestAFindingShowsATimeRatherThanACount(t *testing.T) {
+	run := newTrial(store.Finding{ID: "F"})
+	for _, metric := range []string{store.Drops, store.Seconds} {
+		claim := run.claim("F", store.PaperClaim, between(1, 1))
+		claim.Form, claim.Metric = store.ClaimTie, metric
+	}
+	for _, sample := range run.Samples {
+		sample.Rows[0].Metrics[store.Drops] = 5
+	}
+	if got := From(&run.Run).Findings[0]; len(got.Deciding) != 2 || got.Deciding[0].Metric != store.Seconds {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -50,7 +50,7 @@ const ExactRounds = 2
 // Questions lists the findings and claims that are not decided, and the figures on show that have no interval yet.
 func (r *Run) Questions() (questions []Question) {
 	for _, finding := range r.Findings {
-		questions = append(questions, finding.questions()...)
+		questions = slices.Concat(questions, finding.questions(), finding.figureQuestions())
 	}
 	for _, e := range r.Experiments {
 		for _, outcome := range e.Claims {
@@ -139,6 +139,18 @@ func (f Finding) questions() []Question {
 	return []Question{q}
 }
 
+// figureQuestions asks for an interval on the figure that stands beside the paper's, even if another claim settles the headline.
+func (f Finding) figureQuestions() []Question {
+	bare := lo.FlatMap(f.paperClaims(), func(o Outcome, _ int) []part {
+		return lo.Filter(o.open, func(p part, _ int) bool { return hasSize(o.Claim) && !p.hasInterval() })
+	})
+	if !f.Headline || len(bare) == 0 {
+		return nil
+	}
+	q, _ := ask(f.ID, Headline, bare...)
+	return []Question{q}
+}
+
 // likeliestToFail picks the cases that go first. One that fails settles the finding, and spares the others their rounds.
 func likeliestToFail(parts []part) []part {
 	doubtful := lo.Reject(parts, func(p part, _ int) bool { return p.holdsSoFar })
@@ -155,8 +167,8 @@ func likeliestToFail(parts []part) []part {
 }
 
 // Deferred names the cells that a run with a budget measures only when a question asks, since first rounds
-// would decide nothing there: those that only a varied time needs, and if there are headlines to decide,
-// all on a backend whose counts are never exact.
+// would decide nothing there: those that only a varied time needs. If there are headlines to decide, so do
+// those that only a varied proxy needs, and all on a backend whose counts are never exact.
 func Deferred(experiments []store.Experiment) map[string]bool {
 	headlines := slices.ContainsFunc(experiments, func(e store.Experiment) bool {
 		return slices.ContainsFunc(e.Findings, func(f store.Finding) bool { return f.Headline })
@@ -165,9 +177,12 @@ func Deferred(experiments []store.Experiment) map[string]bool {
 	for _, e := range experiments {
 		counted := map[int]bool{}
 		for _, claim := range e.Claims {
+			if strings.HasSuffix(claim.Metric, store.Seconds) || headlines && claim.Kind == store.ProxyClaim {
+				continue
+			}
 			for _, variant := range claim.Variants {
 				for _, cell := range lo.FlatMap(variant.Pairs, func(pair store.Pair, _ int) []int { return pair.Cells() }) {
-					counted[cell] = counted[cell] || !strings.HasSuffix(claim.Metric, store.Seconds)
+					counted[cell] = true
 				}
 			}
 		}

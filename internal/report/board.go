@@ -86,9 +86,17 @@ func measured(f judge.Finding) string {
 	claims := lo.Filter(f.Claims, isPapers)
 	lead, deciding := lo.FindOrElse(claims, lo.FirstOrEmpty(claims), givesSize), lo.FirstOrEmpty(f.Deciding)
 	if f.Measured == "" || lead.Verdict == f.Verdict {
-		return f.Measured
+		return decidingFigure(deciding)
 	}
-	return join("; ", when(givesSize(lead), "%s", lead.Deciding), deciding.ID+" "+f.Measured)
+	return join("; ", when(givesSize(lead), "%s", decidingFigure(lead)), deciding.ID+" "+decidingFigure(deciding))
+}
+
+// decidingFigure says how few samples are behind a noisy figure without an interval, which would otherwise read as exact.
+func decidingFigure(o judge.Outcome) string {
+	if o.Estimate == nil || o.Estimate.HasInterval() {
+		return o.Deciding
+	}
+	return noted(o.Deciding, count(o.Estimate.N, "sample"))
 }
 
 // verdictColumns are those that follow the paper's: ours and the verdict, or both in one for each of several testbeds.

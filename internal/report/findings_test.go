@@ -126,6 +126,12 @@ func TestTheClaimThatSinksAFindingIsNamedBesideItsFigure(t *testing.T) {
 	wantAll(t, f.saved(t)["tables/findings.md"], `| -33% | -30.0% \[-30.0%, -30.0%\]; bytes -50.0% | not-reproduced |`)
 }
 
+func TestAFigureWithoutAnIntervalSaysHowFewSamplesItHas(t *testing.T) {
+	f := study("engine", 0.7)
+	f.Samples = lo.Filter(f.Samples, func(sample store.Sample, _ int) bool { return sample.Round <= 2 })
+	wantAll(t, f.saved(t)["tables/findings.md"], `| -33% | -30.0% (2 samples) | inconclusive`)
+}
+
 func TestTheOpeningFigureHoldsTheMeasuredValues(t *testing.T) {
 	f := study("engine", 0.5)
 	f.experiment().Findings[2].Headline = true
