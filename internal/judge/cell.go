@@ -170,7 +170,7 @@ func summarizeSeries(samples []store.Sample, unit string, sampling stats.Samplin
 }
 
 // Ratio summarises of/against over the rounds that both have. Two zeros make a ratio of 1.
-// It returns false if they share no round, or if something is divided by zero.
+// It returns false if noisy figures share no round, or if something is divided by zero.
 func Ratio(of, against Metric) (stats.Summary, bool) {
 	ratios := ratios(of, against)
 	if len(ratios) == 0 || slices.ContainsFunc(ratios, infinite) {
@@ -185,6 +185,9 @@ func ratios(of, against Metric) []float64 {
 		if base, shared := against.ByRound[round]; shared {
 			bases, values = append(bases, base), append(values, of.ByRound[round])
 		}
+	}
+	if len(values) == 0 && of.Exact && against.Exact { // Such counts are the same in any round.
+		bases, values = []float64{against.Median}, []float64{of.Median}
 	}
 	return stats.Ratios(bases, values)
 }

@@ -223,12 +223,14 @@ func TestAMissingMetricOrTwinIsNamed(t *testing.T) {
 	}
 }
 
-func TestCellsThatShareNoRoundAreNotUpFromZero(t *testing.T) {
-	cells := cellsOf([][]float64{{1, 1}, {1, 1}}, 100, 50)
-	delete(cells[0].Metrics[store.DiskBytes].ByRound, 1)
-	delete(cells[1].Metrics[store.DiskBytes].ByRound, 2)
-	if got := Judge(againstFirst(store.Claim{Form: store.ClaimHigher, Metric: store.DiskBytes}, 1), cells, nil); got.Verdict != store.Inconclusive {
-		t.Errorf("%s: %s", got.Verdict, got.Why)
+func TestCellsThatShareNoRoundHaveARatioOnlyOfExactCounts(t *testing.T) {
+	for metric, want := range map[string]store.Verdict{store.DiskBytes: store.NotReproduced, store.Seconds: store.Inconclusive} {
+		cells := cellsOf([][]float64{{1, 1}, {1, 1}}, 100, 50)
+		delete(cells[0].Metrics[metric].ByRound, 1)
+		delete(cells[1].Metrics[metric].ByRound, 2)
+		if got := Judge(againstFirst(store.Claim{Form: store.ClaimHigher, Metric: metric}, 1), cells, nil); got.Verdict != want {
+			t.Errorf("%s is %s: %s", metric, got.Verdict, got.Why)
+		}
 	}
 }
 

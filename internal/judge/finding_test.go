@@ -116,7 +116,7 @@ func TestWhatAHeadlineAsksFor(t *testing.T) {
 		"then the size":              {ratiosFor[store.Reproduced], sizeOpen, HeadlineSize, "cell2 cell0"},
 		"nothing once one fails":     {open, ratiosFor[store.NotReproduced], 0, ""},
 		"no size once one is partly": {sizeOpen, ratiosFor[store.Partly], 0, ""},
-		"an interval for the figure": {[]float64{0.7, 0.7}, ratiosFor[store.NotReproduced], Headline, "cell1 cell0"},
+		"an interval for the figure": {[]float64{0.7, 0.7}, ratiosFor[store.NotReproduced], HeadlineSize, "cell1 cell0"},
 		"only what is about to fail": {open, []float64{1.2, 1.1}, Headline, "cell2 cell0"},
 		"only what is near a tie":    {between(0.6, 1.1), between(0.79, 1.19), Headline, "cell2 cell0"},
 		"what has no sample":         {open, nil, Headline, "cell1 cell0 cell2"},

@@ -30,7 +30,7 @@ const (
 	Required Urgency = iota
 	// Headline questions give a headline finding its verdict. While one can use the budget, nothing else gets it.
 	Headline
-	// HeadlineSize questions make such a verdict firm, and likewise come before all below.
+	// HeadlineSize questions make such a verdict firm, or give its figure an interval, and likewise come before all below.
 	HeadlineSize
 	// OtherFinding questions decide the findings that are no headlines.
 	OtherFinding
@@ -142,12 +142,14 @@ func (f Finding) questions() []Question {
 // figureQuestions asks for an interval on the figure that stands beside the paper's, even if another claim settles the headline.
 func (f Finding) figureQuestions() []Question {
 	bare := lo.FlatMap(f.paperClaims(), func(o Outcome, _ int) []part {
-		return lo.Filter(o.open, func(p part, _ int) bool { return hasSize(o.Claim) && !p.hasInterval() })
+		return lo.Filter(o.open, func(p part, _ int) bool {
+			return hasSize(o.Claim) && len(sharedRounds(p.cells)) < stats.FewestForInterval
+		})
 	})
 	if !f.Headline || len(bare) == 0 {
 		return nil
 	}
-	q, _ := ask(f.ID, Headline, bare...)
+	q, _ := ask(f.ID, HeadlineSize, bare...)
 	return []Question{q}
 }
 

@@ -81,11 +81,11 @@ func findingVerdict(f judge.Finding) string {
 	return string(f.Verdict) + when(slices.ContainsFunc(lo.Filter(f.Claims, isPapers), surprise), " !")
 }
 
-// measured is our figure to set beside the paper's. If another claim than that figure's decides against the finding, it follows by name.
+// measured is our figure to set beside the paper's. If another claim decides against the finding, or is about another metric, it follows by name.
 func measured(f judge.Finding) string {
 	claims := lo.Filter(f.Claims, isPapers)
 	lead, deciding := lo.FindOrElse(claims, lo.FirstOrEmpty(claims), givesSize), lo.FirstOrEmpty(f.Deciding)
-	if f.Measured == "" || lead.Verdict == f.Verdict {
+	if f.Measured == "" || lead.Verdict == f.Verdict && lead.Metric == deciding.Metric {
 		return decidingFigure(deciding)
 	}
 	return join("; ", when(givesSize(lead), "%s", decidingFigure(lead)), deciding.ID+" "+decidingFigure(deciding))
