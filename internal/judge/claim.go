@@ -82,8 +82,12 @@ func (o *Outcome) conclude(parts []part, text wording) {
 		order := cmp.Or(
 			cmp.Compare(slices.Index(store.WeakestFirst, a.verdict), slices.Index(store.WeakestFirst, b.verdict)),
 			cmp.Compare(lo.Ternary(a.exact, 0, 1), lo.Ternary(b.exact, 0, 1)))
-		if order == 0 && a.verdict == store.Reproduced && a.measured != nil && b.measured != nil {
+		switch {
+		case order != 0 || a.measured == nil || b.measured == nil:
+		case a.verdict == store.Reproduced:
 			return cmp.Compare(margin(o.Claim, a.measured.Median), margin(o.Claim, b.measured.Median))
+		case a.verdict == store.Inconclusive: // The case that took the most rounds is the obstacle, and the others waited for it.
+			return cmp.Compare(b.measured.N, a.measured.N)
 		}
 		return order
 	})

@@ -148,6 +148,16 @@ func TestHeadlinesGoBeforeTheCountsOfAVariedProxy(t *testing.T) {
 	}
 }
 
+func TestAnUndecidedFindingShowsTheCaseThatTookTheMostRounds(t *testing.T) {
+	run := newTrial(store.Finding{ID: "F"})
+	run.claim("F", store.PaperClaim, []float64{0.9, 0.9, 0.9})
+	second := run.claim("F", store.PaperClaim, []float64{0.8, 0.8})
+	second.Pairs = append(second.Pairs, run.cell("engine", ratiosFor[store.Inconclusive])...)
+	if got := From(&run.Run).Findings[0]; got.Deciding[0].ID != second.ID || !got.Deciding[0].Estimate.HasInterval() {
+		t.Errorf("%s: %s", got.Deciding[0].ID, got.Why)
+	}
+}
+
 func TestAFindingShowsATimeRatherThanACount(t *testing.T) {
 	run := newTrial(store.Finding{ID: "F"})
 	for _, metric := range []string{store.Drops, store.Seconds} {
