@@ -60,8 +60,10 @@ claims:
       engine: >
         It depends on the partition count. At our 80, late write drops turn write bypass on too, and at 40 or fewer
         they do not.
-      spark: Cause unknown.
-    shown-by: cause-engine-reserve
+      spark: >
+        Spark's first reservation of 1 MiB is larger than our blocks. With it shrunk like the data, and 40 partitions,
+        read bypass alone turns on.
+    shown-by: {engine: cause-engine-reserve, spark: cause-spark-reservation}
   - id: bayes-faster
     finding: C16
     says: Dynamic cuts the run time of Bayes by 28%.

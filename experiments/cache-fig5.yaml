@@ -92,7 +92,8 @@ claims:
     direction: lower
     expect: not-reproduced
     because: >
-      With little memory, both bypasses tie with it. Why the paper's did not: cause unknown.
+      With little memory, its lead over both bypasses is a few percent at most, so runs differ on this verdict. Why the
+      paper's lead was clear: cause unknown.
   - id: read-bypass-best-bytes
     kind: proxy
     finding: C6
@@ -116,11 +117,13 @@ claims:
     best-change: -33%
     expect: {engine: partly, spark: partly}
     because:
-      engine: Cause unknown.
+      engine: >
+        At 84%, the baseline still thrashes, and read bypass reads a sixth as many bytes. With little memory its lead
+        over both bypasses is so slight that other runs find a tie. Why the paper's gain was smaller: cause unknown.
       spark: >
         Read bypass is best, and saves more than the paper says. The gain is from not building blocks in memory again,
         and is still about a half with blocks of the paper's size. Why the paper's was smaller: cause unknown.
-    shown-by: {spark: cause-spark-blocks}
+    shown-by: {engine: cache-fig5, spark: cause-spark-blocks}
   - id: slows-when-swapping
     finding: C7
     says: At 8.4 GB, every method but disk-only slows down.

@@ -39,8 +39,10 @@ claims:
       engine: >
         It depends on the partition count, which the paper does not give. At our 80, 79 are reads and write bypass
         follows. At 40 or fewer, 90 or more are, and read bypass alone turns on.
-      spark: Cause unknown.
-    shown-by: cause-engine-reserve
+      spark: >
+        Spark's first reservation of 1 MiB is larger than our blocks. With it shrunk like the data, 84 are reads, and
+        with 40 partitions as well, about 90.
+    shown-by: {engine: cause-engine-reserve, spark: cause-spark-reservation}
   - id: read-bypass-turns-on
     finding: C13
     says: Dynamic turns on read bypass, and nothing else.
@@ -51,8 +53,10 @@ claims:
       engine: >
         It depends on the partition count, which the paper does not give. At our 80, 79 are reads and write bypass
         follows. At 40 or fewer, 90 or more are, and read bypass alone turns on.
-      spark: Cause unknown.
-    shown-by: cause-engine-reserve
+      spark: >
+        Spark's first reservation of 1 MiB is larger than our blocks. With it shrunk like the data, 84 are reads, and
+        with 40 partitions as well, about 90.
+    shown-by: {engine: cause-engine-reserve, spark: cause-spark-reservation}
   - id: drops-stop
     finding: C13
     says: After the switch, drops are suppressed.

@@ -31,8 +31,10 @@ claims:
       engine: >
         At our 64 partitions NWeight makes 96 drops, so dynamic never switches. At 80 or 128 it switches as the paper
         says.
-      spark: Cause unknown.
-    shown-by: cause-engine-reserve
+      spark: >
+        Spark's first reservation of 1 MiB is larger than most of our blocks. With it shrunk like the data, the first
+        drops are writes, as in the paper. But drops are then so few that only two samples of six switch twice.
+    shown-by: {engine: cause-engine-reserve, spark: cause-spark-reservation}
   - id: two-switches
     finding: C14
     says: Write bypass turns on, and later read bypass does too.
@@ -43,8 +45,10 @@ claims:
       engine: >
         At our 64 partitions NWeight makes 96 drops, so dynamic never switches. At 80 or 128 it switches as the paper
         says.
-      spark: Cause unknown.
-    shown-by: cause-engine-reserve
+      spark: >
+        Spark's first reservation of 1 MiB is larger than most of our blocks. With it shrunk like the data, the first
+        drops are writes, as in the paper. But drops are then so few that only two samples of six switch twice.
+    shown-by: {engine: cause-engine-reserve, spark: cause-spark-reservation}
   - id: thirty-drops-apart
     finding: C14
     says: About 30 read drops lie between the two switches.

@@ -47,7 +47,11 @@ claims:
     at-least: 20
     at-most: 45
   - id: nweight-gain
-    says: With the paper's switches, dynamic cuts NWeight's time by the paper's 26%.
+    says: With the small reservation, dynamic cuts NWeight's time by the paper's 26%.
     of: *nweight
     against: {method: memory-and-disk}
     change: -26%
+    expect: {spark: not-reproduced}
+    because:
+      spark: >
+        Dynamic then moves about as many disk bytes as the baseline. Why the paper's saved time: cause unknown.
