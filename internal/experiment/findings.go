@@ -82,19 +82,17 @@ func indexFindings(run []*Definition) (findingIndex, error) {
 // checkNamed refuses an undeclared id in a file that declares others. If it is a slip,
 // the finding that was meant would be judged without that claim.
 func (index findingIndex) checkNamed(d *Definition) error {
-	if len(d.findings) == 0 {
+	claim, undeclared := lo.Find(d.claims, func(claim writtenClaim) bool {
+		return claim.Finding != "" && !lo.HasKey(index.declared, d.findingKey(claim.Finding))
+	})
+	if !undeclared || len(d.findings) == 0 {
 		return nil
 	}
 	ids := lo.FilterMapToSlice(index.declared, func(key findingKey, finding store.Finding) (string, bool) {
 		return finding.ID, key.paper == d.Source.Paper
 	})
-	for _, claim := range d.claims {
-		if claim.Finding != "" && !lo.HasKey(index.declared, d.findingKey(claim.Finding)) {
-			slices.Sort(ids)
-			return claim.findingNode.Errorf("%v; or declare it under findings", suggest.Unknown("finding", claim.Finding, ids))
-		}
-	}
-	return nil
+	slices.Sort(ids)
+	return claim.findingNode.Errorf("%v; or declare it under findings", suggest.Unknown("finding", claim.Finding, ids))
 }
 
 // link gives an experiment the findings that it declares or names, so that its folder needs no other file.

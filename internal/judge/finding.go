@@ -148,7 +148,7 @@ func (f *Finding) decide() {
 	f.Firm = settled(f.Verdict, f.paperClaims(), func(o Outcome) (store.Verdict, bool) { return o.Verdict, o.Firm })
 	f.Deciding = lo.Filter(f.paperClaims(), func(o Outcome, _ int) bool { return o.Verdict == f.Verdict })
 	// A claim that gives a size has the figure which goes beside the paper's. Failing that, a time says more than a count.
-	rank := func(o Outcome) int { return lo.If(hasSize(o.Claim), 0).ElseIf(o.Metric == store.Seconds, 1).Else(2) }
+	rank := func(o Outcome) int { return lo.If(o.GivesSize(), 0).ElseIf(o.Metric == store.Seconds, 1).Else(2) }
 	// Of undecided claims, the one that took the most rounds is the obstacle.
 	tried := func(o Outcome) int { return lo.Ternary(o.Verdict == store.Inconclusive, lo.FromPtr(o.Estimate).N, 0) }
 	slices.SortStableFunc(f.Deciding, func(a, b Outcome) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(tried(b), tried(a))) })

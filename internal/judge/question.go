@@ -50,7 +50,8 @@ const ExactRounds = 2
 // Questions lists the findings and claims that are not decided, and the figures on show that have no interval yet.
 func (r *Run) Questions() (questions []Question) {
 	for _, finding := range r.Findings {
-		questions = slices.Concat(questions, finding.questions(), finding.figureQuestions())
+		questions = append(questions, finding.questions()...)
+		questions = append(questions, finding.figureQuestions()...)
 	}
 	for _, e := range r.Experiments {
 		for _, outcome := range e.Claims {
@@ -104,7 +105,7 @@ func undecided(open []part) (parts []part, found bool) {
 func (r *Run) claimQuestions(outcome Outcome) (questions []Question) {
 	if parts, lacksVerdict := undecided(outcome.open); len(parts) > 0 {
 		q, rounds := ask(outcome.Name(), lo.Ternary(lacksVerdict, Ordinary, Spare), parts...)
-		if lacksVerdict && (hasSize(outcome.Claim) || rounds < stats.FewestForInterval) {
+		if lacksVerdict && (outcome.GivesSize() || rounds < stats.FewestForInterval) {
 			q.Urgency = Leading
 		}
 		questions = append(questions, r.require(q, rounds))
@@ -116,10 +117,6 @@ func (r *Run) claimQuestions(outcome Outcome) (questions []Question) {
 		}
 	}
 	return questions
-}
-
-func hasSize(c store.Claim) bool {
-	return slices.Contains([]store.ClaimForm{store.ClaimChange, store.ClaimBestChange, store.ClaimSpeedup}, c.Form)
 }
 
 // questions asks for what the finding's verdict still turns on.
@@ -141,12 +138,15 @@ func (f Finding) questions() []Question {
 
 // figureQuestions asks for an interval on the figure that stands beside the paper's, even if another claim settles the headline.
 func (f Finding) figureQuestions() []Question {
+	if !f.Headline {
+		return nil
+	}
 	bare := lo.FlatMap(f.paperClaims(), func(o Outcome, _ int) []part {
 		return lo.Filter(o.open, func(p part, _ int) bool {
-			return hasSize(o.Claim) && len(sharedRounds(p.cells)) < stats.FewestForInterval
+			return o.GivesSize() && len(sharedRounds(p.cells)) < stats.FewestForInterval
 		})
 	})
-	if !f.Headline || len(bare) == 0 {
+	if len(bare) == 0 {
 		return nil
 	}
 	q, _ := ask(f.ID, HeadlineSize, bare...)

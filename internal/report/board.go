@@ -84,11 +84,11 @@ func findingVerdict(f judge.Finding) string {
 // measured is our figure to set beside the paper's. If another claim decides against the finding, or is about another metric, it follows by name.
 func measured(f judge.Finding) string {
 	claims := lo.Filter(f.Claims, isPapers)
-	lead, deciding := lo.FindOrElse(claims, lo.FirstOrEmpty(claims), givesSize), lo.FirstOrEmpty(f.Deciding)
+	lead, deciding := lo.FindOrElse(claims, lo.FirstOrEmpty(claims), judge.Outcome.GivesSize), lo.FirstOrEmpty(f.Deciding)
 	if f.Measured == "" || lead.Verdict == f.Verdict && lead.Metric == deciding.Metric {
 		return decidingFigure(deciding)
 	}
-	return join("; ", when(givesSize(lead), "%s", decidingFigure(lead)), deciding.ID+" "+decidingFigure(deciding))
+	return join("; ", when(lead.GivesSize(), "%s", decidingFigure(lead)), deciding.ID+" "+decidingFigure(deciding))
 }
 
 // decidingFigure says how few samples are behind a noisy figure without an interval, which would otherwise read as exact.

@@ -118,11 +118,7 @@ func (r *report) screen() render.Section {
 // screenRows is the longest table of claims that fits a screen with what follows it.
 const screenRows = 30
 
-func isHeadline(o outcome, _ int) bool { return givesSize(o.Outcome) || surprise(o.Outcome) }
-
-func givesSize(o judge.Outcome) bool {
-	return o.Form == store.ClaimChange || o.Form == store.ClaimBestChange || o.Form == store.ClaimSpeedup
-}
+func isHeadline(o outcome, _ int) bool { return o.GivesSize() || surprise(o.Outcome) }
 
 func summaryTable(outcomes []outcome) render.Table {
 	t := keyedTable(nil, "experiment", "claim", "paper", "measured", "verdict")

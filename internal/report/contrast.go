@@ -58,7 +58,7 @@ func (row boardRow) drawnClaim() (judge.Outcome, bool) {
 		_, drawable := scaleOf(o)
 		return drawable && isPapers(o, i)
 	})
-	return lo.FindOrElse(claims, lo.FirstOrEmpty(claims), givesSize), len(claims) > 0
+	return lo.FindOrElse(claims, lo.FirstOrEmpty(claims), judge.Outcome.GivesSize), len(claims) > 0
 }
 
 // contrast draws the papers' figures against ours: those of the headlines, or of all findings if no headline has one.

@@ -179,3 +179,8 @@ func (c *Claim) checkPairs(pairs []Pair, cells int) error {
 	}
 	return nil
 }
+
+// GivesSize reports whether the claim says how large its effect is.
+func (c Claim) GivesSize() bool {
+	return c.Form == ClaimChange || c.Form == ClaimBestChange || c.Form == ClaimSpeedup
+}
